@@ -1,0 +1,153 @@
+//! Counting memory before it is allocated.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::Error;
+
+/// The memory that one solver holds, across its queries and threads.
+#[derive(Debug, Default)]
+pub(crate) struct Ledger {
+    limit: AtomicUsize,
+    held: AtomicUsize,
+    peak: AtomicUsize,
+}
+
+impl Ledger {
+    pub(super) fn begin_query(&self, limit: usize) {
+        self.limit.store(limit, Relaxed);
+        self.peak.store(self.held(), Relaxed);
+    }
+
+    pub(crate) fn held(&self) -> usize {
+        self.held.load(Relaxed)
+    }
+
+    pub(super) fn peak(&self) -> usize {
+        self.peak.load(Relaxed)
+    }
+
+    /// Fails if `bytes` more would not fit. It takes nothing.
+    pub(super) fn admit(&self, bytes: usize) -> Result<(), Error> {
+        self.sum_within_limit(self.held(), bytes).map(drop)
+    }
+
+    fn sum_within_limit(&self, held: usize, bytes: usize) -> Result<usize, Error> {
+        let limit = self.limit.load(Relaxed);
+        let sum = held.checked_add(bytes).filter(|&sum| sum <= limit && sum <= isize::MAX as usize);
+        sum.ok_or(Error::MemoryLimit { limit, needed: held.saturating_add(bytes) })
+    }
+
+    fn take(&self, bytes: usize) -> Result<(), Error> {
+        let mut held = self.held();
+        loop {
+            let sum = self.sum_within_limit(held, bytes)?;
+            match self.held.compare_exchange_weak(held, sum, Relaxed, Relaxed) {
+                Ok(_) => {
+                    self.peak.fetch_max(sum, Relaxed);
+                    return Ok(());
+                }
+                Err(now) => held = now,
+            }
+        }
+    }
+}
+
+/// Bytes counted against the memory limit until this is dropped.
+///
+/// An [`Engine`](crate::Engine) gets one from [`Job::reserve`](crate::Job::reserve) and keeps it
+/// beside the data that it stands for.
+#[derive(Debug)]
+#[must_use = "the bytes are given back when this is dropped"]
+pub struct Reservation {
+    ledger: Arc<Ledger>,
+    used: usize,
+    /// A little ahead of `used`, so that most changes touch no shared counter.
+    granted: usize,
+}
+
+const MOST_SLACK: usize = 16 << 10;
+
+impl Reservation {
+    pub(crate) fn empty(ledger: &Arc<Ledger>) -> Self {
+        Self { ledger: Arc::clone(ledger), used: 0, granted: 0 }
+    }
+
+    /// Counts `bytes` more. Call it before allocating them.
+    #[inline]
+    pub fn grow(&mut self, bytes: usize) -> Result<(), Error> {
+        if bytes > self.granted - self.used {
+            self.extend_grant(bytes - (self.granted - self.used))?;
+        }
+        self.used += bytes;
+        Ok(())
+    }
+
+    #[cold]
+    fn extend_grant(&mut self, missing: usize) -> Result<(), Error> {
+        let asked = missing.saturating_add((self.used / 32).min(MOST_SLACK));
+        self.ledger.take(asked)?;
+        self.granted += asked;
+        Ok(())
+    }
+
+    /// Gives `bytes` back.
+    #[inline]
+    pub fn shrink(&mut self, bytes: usize) {
+        self.used = self.used.saturating_sub(bytes);
+        if self.granted - self.used > 2 * MOST_SLACK {
+            self.ledger.held.fetch_sub(self.granted - self.used, Relaxed);
+            self.granted = self.used;
+        }
+    }
+
+    /// Makes room in `items` for `extra` more, counting its old and new buffers while both exist.
+    #[inline]
+    pub(crate) fn make_room<T>(&mut self, items: &mut Vec<T>, extra: usize) -> Result<(), Error> {
+        if extra > items.capacity() - items.len() {
+            self.reallocate(items, extra)?;
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn reallocate<T>(&mut self, items: &mut Vec<T>, extra: usize) -> Result<(), Error> {
+        let old = items.capacity();
+        let new = items.len().saturating_add(extra).max(old + old / 2).max(4);
+        let bytes = new.saturating_mul(size_of::<T>());
+        self.grow(bytes)?;
+        if items.try_reserve_exact(new - items.len()).is_err() {
+            self.shrink(bytes);
+            return Err(Self::refused(bytes));
+        }
+        self.shrink(old * size_of::<T>());
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn push<T>(&mut self, items: &mut Vec<T>, item: T) -> Result<(), Error> {
+        self.make_room(items, 1)?;
+        items.push(item);
+        Ok(())
+    }
+
+    /// The error for an allocation that fits the limit but not the machine.
+    pub(crate) fn refused(bytes: usize) -> Error {
+        Error::TooLarge(format!(
+            "the system refused {bytes} bytes of memory; free some or ask about a smaller position"
+        ))
+    }
+}
+
+impl Drop for Reservation {
+    fn drop(&mut self) {
+        self.ledger.held.fetch_sub(self.granted, Relaxed);
+    }
+}
+
+/// What a typical allocator spends on a request for `bytes`.
+#[inline]
+pub(crate) fn allocation_bytes(bytes: usize) -> usize {
+    if bytes == 0 { 0 } else { (bytes.saturating_add(8 + 15) & !15).max(32) }
+}

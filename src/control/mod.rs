@@ -1,0 +1,16 @@
+//! Limits, cancelling, progress and threads: what keeps every method under the caller's control.
+
+mod job;
+mod limits;
+mod memory;
+mod pacer;
+mod stats;
+mod threads;
+
+pub use job::Job;
+pub use limits::{CancelToken, Limits};
+pub use memory::Reservation;
+pub(crate) use memory::{Ledger, allocation_bytes};
+pub(crate) use pacer::Pacer;
+pub use stats::{Method, Stats};
+pub(crate) use threads::{Backoff, Crew};

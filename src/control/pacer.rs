@@ -1,0 +1,58 @@
+//! Checking the limits from a hot loop.
+
+use std::time::{Duration, Instant};
+
+use super::Job;
+use crate::Error;
+
+/// Calls [`Job::check`] once in so many steps: rarely when steps are fast, always when slow.
+pub(crate) struct Pacer<'a> {
+    job: &'a Job,
+    countdown: u32,
+    stride: u32,
+    last_check: Option<Instant>,
+    positions: u64,
+}
+
+impl<'a> Pacer<'a> {
+    /// Low, because the steps are a user's code and may turn slow at any moment.
+    const LONGEST_STRIDE: u32 = 128;
+
+    pub(crate) fn new(job: &'a Job) -> Self {
+        Self { job, countdown: 2, stride: 2, last_check: None, positions: 0 }
+    }
+
+    #[inline]
+    pub(crate) fn step(&mut self) -> Result<(), Error> {
+        self.countdown -= 1;
+        if self.countdown == 0 {
+            self.check()?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn count_position(&mut self) {
+        self.positions += 1;
+    }
+
+    #[cold]
+    pub(crate) fn check(&mut self) -> Result<(), Error> {
+        let now = Instant::now();
+        let slow = self.last_check.is_some_and(|last| now - last > Duration::from_millis(5));
+        self.stride = if slow { 1 } else { (self.stride * 2).min(Self::LONGEST_STRIDE) };
+        self.countdown = self.stride;
+        self.last_check = Some(now);
+        // Threads share the counter, so add to it in batches.
+        if slow || self.positions >= 256 {
+            self.job.add_positions(std::mem::take(&mut self.positions));
+        }
+        self.job.check()
+    }
+}
+
+impl Drop for Pacer<'_> {
+    fn drop(&mut self) {
+        self.job.add_positions(self.positions);
+    }
+}

@@ -1,0 +1,175 @@
+//! Everything that can go wrong.
+
+use std::fmt::{self, Debug, Write};
+use std::io;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// Why there is no answer. Each message names the cause and the way out.
+///
+/// ```
+/// use impartial::{Chomp, Error, grundy};
+///
+/// let refused = grundy::<Chomp>("24x25".parse()?);
+/// assert!(matches!(refused, Err(Error::MemoryLimit { .. })));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The numbers or the text describe no position of the game.
+    #[error("invalid position: {0}")]
+    InvalidPosition(String),
+
+    /// The numbers or the text describe no game.
+    #[error("invalid rules: {0}")]
+    InvalidRules(String),
+
+    /// The move cannot be made in this position, or the text describes no move.
+    #[error("illegal move: {0}")]
+    IllegalMove(String),
+
+    /// The work is beyond what the method accepts, whatever the limits are.
+    #[error("too large: {0}")]
+    TooLarge(String),
+
+    /// The work needs more memory than it may use.
+    #[error(
+        "this needs at least {}, over the memory limit of {}; raise it with `memory_limit`",
+        Bytes(*needed), Bytes(*limit)
+    )]
+    #[non_exhaustive]
+    MemoryLimit {
+        /// The limit, in bytes.
+        limit: usize,
+        /// A lower bound on the need, in bytes.
+        needed: usize,
+    },
+
+    /// The query ran out of time.
+    #[error("no answer within the time limit of {limit:?}; raise it with `time_limit`")]
+    #[non_exhaustive]
+    TimeLimit {
+        /// The limit.
+        limit: Duration,
+    },
+
+    /// A [`CancelToken`](crate::CancelToken) stopped the query.
+    #[error("cancelled; call `CancelToken::reset` before the next query")]
+    Cancelled,
+
+    /// Play can reach a cycle, which leaves the Grundy value undefined.
+    #[error(
+        "the Grundy value is undefined because position {position} can repeat; \
+         ask for the outcome instead"
+    )]
+    #[non_exhaustive]
+    Cycle {
+        /// A position on the cycle, as `Debug` prints it.
+        position: String,
+    },
+
+    /// A saved table cannot be used. The file is left as it was.
+    #[error("{}: {problem}", path.display())]
+    #[non_exhaustive]
+    TableFile {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        problem: FileProblem,
+    },
+
+    /// The operating system could not read or write a file.
+    #[error("{}: {message}", path.display())]
+    #[non_exhaustive]
+    Io {
+        /// The file.
+        path: PathBuf,
+        /// The kind of failure.
+        kind: io::ErrorKind,
+        /// The system's own words.
+        message: String,
+    },
+}
+
+/// What is wrong with a saved table, in [`Error::TableFile`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FileProblem {
+    /// It is some other kind of file.
+    #[error("this is not a table file; choose another path")]
+    Foreign,
+
+    /// A later release wrote it.
+    #[error("format version {version} is newer than this release reads; upgrade `impartial`")]
+    #[non_exhaustive]
+    Newer {
+        /// The file's format version.
+        version: u32,
+    },
+
+    /// It is cut short or fails a check.
+    #[error("the table is damaged ({0}); restore it from a copy, or build it at another path")]
+    Damaged(String),
+
+    /// It is the table of another box.
+    #[error("this table is for the box {rows}x{columns}; ask for that box or choose another path")]
+    #[non_exhaustive]
+    OtherBox {
+        /// The rows of the file's box.
+        rows: usize,
+        /// The columns of the file's box.
+        columns: usize,
+    },
+
+    /// It is a checkpoint of a build that has not ended.
+    #[error("the table is unfinished; complete it with `Table::resume`")]
+    Unfinished,
+
+    /// Another build is writing to it.
+    #[error("another build is writing this table; wait for it or choose another path")]
+    InUse,
+}
+
+impl Error {
+    pub(crate) fn cycle(position: &impl Debug) -> Self {
+        Self::Cycle { position: abridged(format_args!("{position:?}")) }
+    }
+}
+
+/// The start of `text`, so that a huge position makes no huge message.
+pub(crate) fn abridged(text: fmt::Arguments<'_>) -> String {
+    struct Capped(String);
+
+    impl Write for Capped {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            for character in text.chars() {
+                if self.0.len() >= 200 {
+                    self.0.push('…');
+                    return Err(fmt::Error);
+                }
+                self.0.push(character);
+            }
+            Ok(())
+        }
+    }
+
+    let mut capped = Capped(String::new());
+    // The error only says that the cap was reached.
+    let _ = capped.write_fmt(text);
+    capped.0
+}
+
+struct Bytes(usize);
+
+impl fmt::Display for Bytes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let power = self.0.max(1).ilog2() / 10;
+        if power == 0 {
+            return write!(f, "{} bytes", self.0);
+        }
+        let unit = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"][power as usize - 1];
+        let amount = self.0 as f64 / (1u64 << (10 * power)) as f64;
+        write!(f, "{} {unit}", (amount * 100.0).round() / 100.0)
+    }
+}

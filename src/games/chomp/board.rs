@@ -1,0 +1,227 @@
+//! Positions and moves of Chomp.
+
+use std::fmt;
+use std::str::FromStr;
+
+use smallvec::SmallVec;
+
+use crate::Error;
+use crate::games::text::{Text, serde_as_text, write_list};
+
+/// A move: the lower left cell of what is eaten. Rows and columns count from the poison at (1, 1).
+///
+/// As text: `4,9`, the row first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Bite {
+    /// The row, counted upwards from 1.
+    pub row: usize,
+    /// The column, counted rightwards from 1.
+    pub column: usize,
+}
+
+impl Bite {
+    pub(super) const POISON: Self = Self { row: 1, column: 1 };
+
+    pub(super) fn transposed(self) -> Self {
+        Self { row: self.column, column: self.row }
+    }
+}
+
+/// What is left of the bar, poison included.
+///
+/// As text: `3x8` for rows by columns, or the row lengths `8,5,1` with the poison's row first.
+///
+/// ```
+/// use impartial::games::chomp::Board;
+///
+/// let board: Board = "[8, 5, 1]".parse()?;
+/// assert_eq!(board, Board::from_rows(&[8, 5, 1, 0])?);
+/// assert_eq!((board.rows(), board.columns(), board.row_length(2)), (3, 8, 5));
+/// # Ok::<(), impartial::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Board {
+    /// The cells with nothing above them or to their right, lowest first. Never empty.
+    corners: SmallVec<[Bite; 3]>,
+}
+
+impl Board {
+    /// A whole bar. Zero rows or columns are an error.
+    pub fn rectangle(rows: usize, columns: usize) -> Result<Self, Error> {
+        if rows == 0 || columns == 0 {
+            return Err(Error::InvalidPosition(format!(
+                "{rows}x{columns} has zero rows or columns; a board needs at least one of each"
+            )));
+        }
+        Ok(Self { corners: smallvec::smallvec![Bite { row: rows, column: columns }] })
+    }
+
+    /// A board with these row lengths, the poison's row first. Trailing zeros are ignored.
+    ///
+    /// A row longer than the one before it is an error, and so is a board with no cell.
+    pub fn from_rows(lengths: &[usize]) -> Result<Self, Error> {
+        if let Some(index) = lengths.windows(2).position(|pair| pair[0] < pair[1]) {
+            return Err(Error::InvalidPosition(format!(
+                "the rows grow: row {} has {} cells and the row before it {}; \
+                 list the longest row, the poison's, first",
+                index + 2,
+                lengths[index + 1],
+                lengths[index]
+            )));
+        }
+        if lengths.first().is_none_or(|&length| length == 0) {
+            return Err(Error::InvalidPosition(
+                "the board is empty; it needs at least the poison cell".into(),
+            ));
+        }
+        Ok(Self::from_valid_rows(lengths))
+    }
+
+    pub(super) fn from_valid_rows(lengths: &[usize]) -> Self {
+        let ends = (1..).zip(lengths).map(|(row, &column)| Bite { row, column });
+        Self { corners: ends.filter(|end| end.column > *lengths.get(end.row).unwrap_or(&0)).collect() }
+    }
+
+    /// The number of rows, which is the length of the poison's column.
+    pub fn rows(&self) -> usize {
+        self.corners[self.corners.len() - 1].row
+    }
+
+    /// The number of columns, which is the length of the poison's row.
+    pub fn columns(&self) -> usize {
+        self.corners[0].column
+    }
+
+    /// The cells in `row`, counted from 1. It is zero for a row that is not there.
+    pub fn row_length(&self, row: usize) -> usize {
+        let corner = self.corners.get(self.corners.partition_point(|corner| corner.row < row));
+        corner.filter(|_| row > 0).map_or(0, |corner| corner.column)
+    }
+
+    /// The length of each row, the poison's first.
+    pub fn row_lengths(&self) -> impl Iterator<Item = usize> {
+        self.bands().flat_map(|(rows, length)| std::iter::repeat_n(length, rows))
+    }
+
+    /// The same game with rows and columns swapped.
+    #[must_use]
+    pub fn transposed(&self) -> Self {
+        Self { corners: self.corners.iter().rev().map(|corner| corner.transposed()).collect() }
+    }
+
+    /// Each run of equal rows: how many, and how long.
+    fn bands(&self) -> impl Iterator<Item = (usize, usize)> {
+        let below = std::iter::once(0).chain(self.corners.iter().map(|corner| corner.row));
+        self.corners.iter().zip(below).map(|(corner, below)| (corner.row - below, corner.column))
+    }
+
+    pub(super) fn cells(&self) -> u128 {
+        self.bands().map(|(rows, length)| rows as u128 * length as u128).sum()
+    }
+
+    pub(super) fn is_rectangle(&self) -> bool {
+        self.corners.len() == 1
+    }
+
+    pub(super) fn contains(&self, other: &Self) -> bool {
+        other.corners.iter().all(|corner| corner.column <= self.row_length(corner.row))
+    }
+
+    /// A lower bound on the shapes inside the board, the empty one included. Exact for rectangles.
+    pub(super) fn shapes_inside_at_least(&self) -> u64 {
+        let in_rectangle = |corner: &Bite| {
+            let (rows, columns) = (corner.row as u128, corner.column as u128);
+            let short = rows.min(columns);
+            // `binomial` does not check for overflow, so estimate the result first.
+            let factors = (1..=short.min(40)).map(|i| (rows.max(columns) + i) as f64 / i as f64);
+            if factors.product::<f64>() > 2e19 {
+                return u64::MAX;
+            }
+            num_integer::binomial(rows + columns, short).try_into().unwrap_or(u64::MAX)
+        };
+        let hooks = (self.rows() as u64).saturating_mul(self.columns() as u64);
+        self.corners.iter().map(in_rectangle).fold(hooks, u64::max)
+    }
+
+    pub(super) fn heap_bytes(&self) -> usize {
+        if self.corners.spilled() { self.corners.capacity() * size_of::<Bite>() } else { 0 }
+    }
+
+    /// Every legal bite, in ascending order.
+    pub(super) fn bites(&self) -> impl Iterator<Item = Bite> {
+        self.row_lengths().enumerate().flat_map(|(below, length)| {
+            (usize::from(below == 0)..length).map(move |kept| Bite { row: below + 1, column: kept + 1 })
+        })
+    }
+
+    /// The missing cells where the last bite can have been.
+    pub(super) fn notches(&self) -> impl Iterator<Item = Bite> {
+        let rows = std::iter::once(0).chain(self.corners.iter().map(|corner| corner.row));
+        let columns = self.corners.iter().map(|corner| corner.column).chain([0]);
+        rows.zip(columns).filter_map(|(row, column)| {
+            Some(Bite { row: row.checked_add(1)?, column: column.checked_add(1)? })
+        })
+    }
+
+    /// The board after a legal bite.
+    pub(super) fn bitten(&self, bite: Bite) -> Self {
+        let first = self.corners.partition_point(|corner| corner.row < bite.row);
+        let end = self.corners.partition_point(|corner| corner.column >= bite.column);
+        let (below, left) = (&self.corners[..first], &self.corners[end..]);
+        let mut corners = SmallVec::from_slice(below);
+        if bite.row - 1 > below.last().map_or(0, |corner| corner.row) {
+            corners.push(Bite { row: bite.row - 1, column: self.corners[first].column });
+        }
+        if bite.column - 1 > left.first().map_or(0, |corner| corner.column) {
+            corners.push(Bite { row: self.corners[end - 1].row, column: bite.column - 1 });
+        }
+        corners.extend_from_slice(left);
+        Self { corners }
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_rectangle() {
+            write!(f, "{}x{}", self.rows(), self.columns())
+        } else {
+            write_list(f, self.row_lengths())
+        }
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Board({self})")
+    }
+}
+
+impl FromStr for Board {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let text = Text::position(text, "rows x columns as in 3x8, or row lengths as in 8,5,1");
+        match text.dimensions()? {
+            Some((rows, columns)) => Self::rectangle(rows, columns),
+            None => Self::from_rows(&text.list()?),
+        }
+    }
+}
+
+serde_as_text!(Board);
+
+impl fmt::Display for Bite {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.row, self.column)
+    }
+}
+
+impl FromStr for Bite {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let [row, column] = Text::of_move(text, "a row and a column, as in 2,6").exactly()?;
+        Ok(Self { row, column })
+    }
+}

@@ -1,0 +1,140 @@
+//! Vector operations on bitmaps with one bit for each position.
+//!
+//! They work in whole vectors and may run past the last bit, so every bitmap has slack behind it.
+//! All are inlined into the caller, which chose the instruction set.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u64x8;
+
+use super::losses::MARK_OVERSHOOT;
+use super::ranking::Ranking;
+use crate::{Error, Job};
+
+pub(super) const LANES: usize = 8;
+pub(super) const VECTOR_BITS: usize = 64 * LANES;
+/// Bitmaps can be gigabytes long, so the loops over them check the limits this often.
+const VECTORS_BETWEEN_CHECKS: usize = 1 << 16;
+
+/// The words of a bitmap of `len` positions, slack included.
+pub(super) fn words_for(len: usize) -> usize {
+    (len + MARK_OVERSHOOT) / 64 + 1
+}
+
+#[inline(always)]
+pub(super) fn set(bits: &mut [u64], at: usize) {
+    bits[at / 64] |= 1 << (at % 64);
+}
+
+#[inline(always)]
+pub(super) fn load<S: Simd>(simd: S, bits: &[u64], word: usize) -> u64x8<S> {
+    u64x8::from_slice(simd, &bits[word..word + LANES])
+}
+
+#[inline(always)]
+pub(super) fn store<S: Simd>(vector: u64x8<S>, bits: &mut [u64], word: usize) {
+    vector.store_slice(&mut bits[word..word + LANES]);
+}
+
+/// The vector that starts at bit `at`.
+#[inline(always)]
+pub(super) fn vector_at<S: Simd>(simd: S, bits: &[u64], at: usize) -> u64x8<S> {
+    let (words, shift) = (&bits[at / 64..at / 64 + LANES + 1], (at % 64) as u32);
+    (load(simd, words, 0) >> shift) | ((load(simd, words, 1) << 1) << (63 - shift))
+}
+
+#[inline(always)]
+fn word_at(bits: &[u64], at: usize) -> u64 {
+    ((u128::from(bits[at / 64 + 1]) << 64 | u128::from(bits[at / 64])) >> (at % 64)) as u64
+}
+
+/// One bit for each lane that is not all ones.
+#[inline(always)]
+pub(super) fn open_lanes<S: Simd>(simd: S, vector: u64x8<S>) -> u32 {
+    !vector.simd_eq(u64x8::splat(simd, u64::MAX)).to_bitmask() as u32 & 0xff
+}
+
+#[inline(always)]
+fn pace(vector: usize, job: &Job) -> Result<(), Error> {
+    if (vector + 1).is_multiple_of(VECTORS_BETWEEN_CHECKS) { job.check() } else { Ok(()) }
+}
+
+/// Clears from bit `len` on, as far as any reader looks.
+#[inline(always)]
+pub(super) fn end_at(bits: &mut [u64], len: usize) {
+    let tail = &mut bits[len / 64..len / 64 + 2 * LANES + 1];
+    tail[0] &= (1 << (len % 64)) - 1;
+    tail[1..].fill(0);
+}
+
+/// ORs `from`, which ends at `len`, into `to` from bit `at` on.
+#[inline(always)]
+pub(super) fn or_into<S: Simd>(
+    simd: S,
+    to: &mut [u64],
+    at: usize,
+    from: &[u64],
+    len: usize,
+    job: &Job,
+) -> Result<(), Error> {
+    let head = 64 - at % 64;
+    to[at / 64] |= from[0] << (at % 64);
+    for vector in 0..len.saturating_sub(head).div_ceil(VECTOR_BITS) {
+        pace(vector, job)?;
+        let word = at / 64 + 1 + vector * LANES;
+        store(load(simd, to, word) | vector_at(simd, from, head + vector * VECTOR_BITS), to, word);
+    }
+    Ok(())
+}
+
+/// Copies `from`, which ends at `len`, to the start of `to`.
+#[inline(always)]
+pub(super) fn copy(to: &mut [u64], from: &[u64], len: usize, job: &Job) -> Result<(), Error> {
+    let (words, step) = (len / 64 + 1, VECTORS_BETWEEN_CHECKS * LANES);
+    for (to, from) in to[..words].chunks_mut(step).zip(from[..words].chunks(step)) {
+        job.check()?;
+        to.copy_from_slice(from);
+    }
+    Ok(())
+}
+
+/// Extends a shadow over a block of `rows` rows from `bound` to `bound + 1`.
+///
+/// A shadow holds the shapes that win by a bite in an earlier row. Such a bite clamps the later
+/// rows, so a new shape with some rows of `bound + 1` wins if it does with those rows at `bound`.
+/// For each number of such rows, those shapes are a tail of the old block.
+#[inline(always)]
+pub(super) fn grow<S: Simd>(
+    simd: S,
+    shadow: &mut [u64],
+    ranking: &Ranking,
+    rows: usize,
+    bound: usize,
+    job: &Job,
+) -> Result<(), Error> {
+    let old = ranking.size(rows, bound) as usize;
+    let last_word = if old >= 64 { word_at(shadow, old - 64) } else { shadow[0] << (64 - old) };
+    let mut end = old;
+    for rest in (0..rows).rev() {
+        if ranking.longest(rest + 1) <= bound {
+            break;
+        }
+        let (piece, word, used) = (ranking.size(rest, bound) as usize, end / 64, end % 64);
+        let kept = shadow[word] & ((1 << used) - 1);
+        if piece <= 64 {
+            let shifted = u128::from(last_word >> (64 - piece)) << used;
+            shadow[word + 1] = (shifted >> 64) as u64;
+            shadow[word] = kept | shifted as u64;
+        } else {
+            let (from, head) = (old - piece, 64 - used);
+            shadow[word] = kept | word_at(shadow, from) << used;
+            for vector in 0..(piece - head).div_ceil(VECTOR_BITS) {
+                pace(vector, job)?;
+                let copied = vector_at(simd, shadow, from + head + vector * VECTOR_BITS);
+                store(copied, shadow, word + 1 + vector * LANES);
+            }
+        }
+        end += piece;
+    }
+    end_at(shadow, end);
+    Ok(())
+}

@@ -1,0 +1,88 @@
+//! Cutting the ranks into chunks: the unit of storage, of threading and of checkpoints.
+
+use super::ranking::{Block, Ranking};
+use crate::{Error, Job, Reservation};
+
+/// Where to cut. Table files record it, so the choice below is free to change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::games::chomp) enum Layout {
+    /// The largest blocks with at most this many positions.
+    AtMost(u64),
+    /// One chunk for each length of the first row. Each carries on from the one before.
+    ByFirstRow,
+}
+
+impl Layout {
+    pub(in crate::games::chomp) fn for_ranking(ranking: &Ranking) -> Self {
+        let (positions, shape) = (ranking.positions(), ranking.shape());
+        // A chunk reads a list for each cell that its fixed rows stick out by. Where rows differ
+        // much in length, that costs more than threads gain.
+        let long_rows = shape.row_lengths().take_while(|&row| 2 * row >= shape.columns()).count();
+        let thin = shape.columns() > 8 * long_rows;
+        if positions <= 1 << 21 || (thin && positions <= 1 << 27) || shape.rows() == 1 {
+            Self::AtMost(positions)
+        } else if thin {
+            Self::ByFirstRow
+        } else {
+            let tune = |name, default: u32| std::env::var(name).map_or(default, |v| v.parse().unwrap());
+            Self::AtMost((positions >> tune("DIV", 7)).clamp(1 << tune("MIN", 18), 1 << tune("MAX", 27)))
+        }
+    }
+}
+
+/// A block with its earlier rows fixed.
+#[derive(Clone, Copy)]
+pub(super) struct Chunk {
+    pub(super) start: u64,
+    pub(super) len: usize,
+    pub(super) block: Block,
+}
+
+pub(super) struct Chunks {
+    pub(super) layout: Layout,
+    /// In order of rank.
+    pub(super) all: Vec<Chunk>,
+    /// Indices of `all`, by the cells of each chunk's largest shape. A bite leads from a chunk only
+    /// to those with fewer, so this is an order to solve them in, with many ready at once.
+    pub(super) schedule: Vec<usize>,
+    _memory: Reservation,
+}
+
+impl Chunks {
+    pub(super) fn new(ranking: &Ranking, layout: Layout, job: &Job) -> Result<Self, Error> {
+        let mut memory = job.reservation();
+        let (mut all, mut start) = (Vec::new(), 0);
+        // Each block with the cells of its fixed rows, the next in order of rank on top.
+        let (mut uncut, mut cells) = (vec![(ranking.block(ranking.rows(), usize::MAX), 0)], Vec::new());
+        while let Some((block @ Block { rows, bound }, fixed)) = uncut.pop() {
+            job.check()?;
+            let size = ranking.size(rows, bound);
+            let whole = match layout {
+                Layout::AtMost(most) => size <= most.max(1),
+                Layout::ByFirstRow => rows < ranking.rows() || bound == 0,
+            };
+            if whole {
+                let len = usize::try_from(size).map_err(|_| Reservation::refused(usize::MAX))?;
+                let free: usize = (1..=rows).map(|rows| bound.min(ranking.longest(rows))).sum();
+                memory.push(&mut all, Chunk { start, len, block })?;
+                memory.push(&mut cells, fixed + free)?;
+                start += size;
+            } else {
+                memory.push(&mut uncut, (ranking.block(rows - 1, bound), fixed + bound))?;
+                memory.push(&mut uncut, (ranking.block(rows, bound - 1), fixed))?;
+            }
+        }
+        let mut schedule = Vec::new();
+        memory.make_room(&mut schedule, all.len())?;
+        schedule.extend(0..all.len());
+        schedule.sort_unstable_by_key(|&index| (cells[index], index));
+        Ok(Self { layout, all, schedule, _memory: memory })
+    }
+
+    /// The index of the chunk that holds `rank`, and the rank within it.
+    #[inline]
+    pub(super) fn locate(&self, rank: u64) -> (usize, usize) {
+        let index = self.all.partition_point(|chunk| chunk.start <= rank) - 1;
+        (index, (rank - self.all[index].start) as usize)
+    }
+}

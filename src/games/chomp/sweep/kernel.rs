@@ -1,0 +1,171 @@
+//! Finding the losses of one block, given the wins that bites in earlier rows provide.
+//!
+//! The block is taken in sub-blocks, by the length of its first row, with a shadow of the shapes
+//! that win by shortening that row. A sub-block starts from its inherited wins and the shadow, its
+//! losses join the shadow, and the shadow grows to fit the next sub-block.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u64x8;
+
+use super::bits::{self, LANES, VECTOR_BITS};
+use super::leaves::{LEAF_BITS, Leaves, Pair};
+use super::ranking::{Block, Ranking};
+use crate::{Error, Job, Reservation};
+
+const STEPS_BETWEEN_CHECKS: u32 = 1 << 12;
+
+/// The progress through one block. There is one for each number of rows, in place of recursion.
+#[derive(Default)]
+pub(super) struct Level {
+    shadow: Vec<u64>,
+    bound: usize,
+    /// The first row's length in the current sub-block.
+    length: usize,
+    /// The rank at which that sub-block starts.
+    at: usize,
+    /// The index of its first loss.
+    first_loss: usize,
+}
+
+impl Level {
+    pub(super) fn new(shadow: Vec<u64>) -> Self {
+        Self { shadow, ..Self::default() }
+    }
+}
+
+pub(super) struct Kernel<'a, S> {
+    pub(super) simd: S,
+    pub(super) ranking: &'a Ranking,
+    pub(super) leaves: &'a Leaves,
+    /// The inherited wins. Shadows are ORed in as the work goes on.
+    pub(super) won: &'a mut [u64],
+    pub(super) levels: &'a mut [Level],
+    pub(super) losses: &'a mut Vec<usize>,
+    pub(super) memory: &'a mut Reservation,
+    pub(super) job: &'a Job,
+}
+
+impl<S: Simd> Kernel<'_, S> {
+    /// Appends the ranks of the losses of `whole` to `losses`, in order.
+    #[inline(always)]
+    pub(super) fn solve(mut self, whole: Block) -> Result<(), Error> {
+        let (simd, ranking, job) = (self.simd, self.ranking, self.job);
+        self.memory.make_room(self.losses, LEAF_BITS)?;
+        if self.solve_directly(whole, 0, None) {
+            return Ok(());
+        }
+        self.enter(whole, 0);
+        let (mut rows, mut steps) = (whole.rows, 0u32);
+        loop {
+            let level = &mut self.levels[rows];
+            if level.length == level.bound {
+                if rows == whole.rows {
+                    return Ok(());
+                }
+                rows += 1;
+                continue;
+            }
+            steps = steps.wrapping_add(1);
+            if steps.is_multiple_of(STEPS_BETWEEN_CHECKS) {
+                job.check()?;
+            }
+
+            for &rank in &self.losses[level.first_loss..] {
+                bits::set(&mut level.shadow, rank - level.at);
+            }
+            bits::grow(simd, &mut level.shadow, ranking, rows - 1, level.length, job)?;
+            level.at += ranking.size(rows - 1, level.length) as usize;
+            level.length += 1;
+            level.first_loss = self.losses.len();
+
+            let (block, at) = (ranking.block(rows - 1, level.length), level.at);
+            self.memory.make_room(self.losses, LEAF_BITS)?;
+            if !self.solve_directly(block, at, Some(rows)) {
+                let len = ranking.size(block.rows, block.bound) as usize;
+                bits::or_into(simd, self.won, at, &self.levels[rows].shadow, len, job)?;
+                self.enter(block, at);
+                rows -= 1;
+            }
+        }
+    }
+
+    /// The inherited wins from rank `at + offset` on, with the shadow of level `shadow` over them.
+    #[inline(always)]
+    fn wins(&self, at: usize, offset: usize, shadow: Option<usize>) -> u64x8<S> {
+        let won = bits::vector_at(self.simd, self.won, at + offset);
+        match shadow {
+            Some(rows) => won | bits::load(self.simd, &self.levels[rows].shadow, offset / 64),
+            None => won,
+        }
+    }
+
+    /// Solves a block that needs no sub-blocks, or returns `false`.
+    #[inline(always)]
+    fn solve_directly(&mut self, block: Block, at: usize, shadow: Option<usize>) -> bool {
+        let leaf = &self.leaves.by_rows[block.rows];
+        if block.rows <= 1 || block.bound <= 1 {
+            // A single row or column is a Nim heap: its first open shape is its only loss.
+            let len = self.ranking.size(block.rows, block.bound) as usize;
+            for offset in (0..len).step_by(VECTOR_BITS) {
+                let wins = self.wins(at, offset, shadow);
+                let word = bits::open_lanes(self.simd, wins).trailing_zeros() as usize;
+                if word < LANES {
+                    let rank = offset + 64 * word + wins.as_slice()[word].trailing_ones() as usize;
+                    self.losses.extend((rank < len).then_some(at + rank));
+                    break;
+                }
+            }
+        } else if block.bound <= leaf.bound {
+            let wins = [self.wins(at, 0, shadow), self.wins(at, VECTOR_BITS, shadow)];
+            let losses = &mut *self.losses;
+            leaf.solve(
+                self.simd,
+                block.bound,
+                wins,
+                #[inline(always)]
+                |rank, _| losses.push(at + rank),
+            );
+        } else {
+            return false;
+        }
+        true
+    }
+
+    /// Starts on a block. Its many tiny first sub-blocks make up one leaf, and are solved as such.
+    #[inline(always)]
+    fn enter(&mut self, block: Block, at: usize) {
+        let (simd, leaf) = (self.simd, &self.leaves.by_rows[block.rows]);
+        let last_start = self.ranking.before(block.rows, leaf.bound) as usize;
+        let mut first_loss = self.losses.len();
+        let mut shaded: Pair<S> = [u64x8::splat(simd, 0); 2];
+        if leaf.bound > 0 {
+            let wins = [self.wins(at, 0, None), self.wins(at, VECTOR_BITS, None)];
+            let losses = &mut *self.losses;
+            leaf.solve(
+                simd,
+                leaf.bound,
+                wins,
+                #[inline(always)]
+                |rank, parents| {
+                    losses.push(at + rank);
+                    // The parents that earlier losses have in the last sub-block are its shadow.
+                    let earlier = rank < last_start;
+                    let keep = u64x8::splat(simd, u64::from(earlier).wrapping_neg());
+                    shaded = [shaded[0] | (parents[0] & keep), shaded[1] | (parents[1] & keep)];
+                    first_loss += usize::from(earlier);
+                },
+            );
+        } else if self.won[at / 64] >> (at % 64) & 1 == 0 {
+            self.losses.push(at);
+        }
+
+        let mut padded = [0; 4 * LANES + 1];
+        bits::store(shaded[0], &mut padded, 0);
+        bits::store(shaded[1], &mut padded, LANES);
+        let level = &mut self.levels[block.rows];
+        bits::store(bits::vector_at(simd, &padded, last_start), &mut level.shadow, 0);
+        bits::store(bits::vector_at(simd, &padded, last_start + VECTOR_BITS), &mut level.shadow, LANES);
+        (level.bound, level.length) = (block.bound, leaf.bound);
+        (level.at, level.first_loss) = (at + last_start, first_loss);
+    }
+}

@@ -1,0 +1,202 @@
+//! The bit-parallel sweep over every shape inside a board. `docs/solver.md` explains the method.
+//!
+//! Pass g lists the positions of Grundy value g, so the first pass alone gives the losses.
+
+mod bits;
+mod chunks;
+mod kernel;
+mod leaves;
+mod losses;
+mod pass;
+mod ranking;
+#[cfg(test)]
+mod tests;
+mod worker;
+
+use std::sync::{Mutex, OnceLock};
+
+pub(super) use chunks::Layout;
+use chunks::Chunks;
+pub(super) use losses::Losses;
+use pass::{Pass, Workshop};
+pub(super) use ranking::Ranking;
+
+use super::{Bite, Board};
+use crate::{Error, Job, Play, Reservation};
+
+pub(super) struct Sweep {
+    ranking: Ranking,
+    chunks: Chunks,
+    play: Play,
+    /// By value, then by chunk. After a stop the last pass is partial, and can be carried on.
+    lists: Vec<Vec<OnceLock<Losses>>>,
+    passes: usize,
+    /// By chunk, a bit for each position that an earlier pass listed. Empty until the second pass.
+    valued: Vec<Mutex<Vec<u64>>>,
+    memory: Reservation,
+}
+
+impl Sweep {
+    pub(super) fn new(ranking: Ranking, play: Play, job: &Job) -> Result<Self, Error> {
+        let layout = Layout::for_ranking(&ranking);
+        Self::with_layout(ranking, layout, play, job)
+    }
+
+    pub(super) fn with_layout(ranking: Ranking, layout: Layout, play: Play, job: &Job) -> Result<Self, Error> {
+        let chunks = Chunks::new(&ranking, layout, job)?;
+        let memory = job.reservation();
+        let mut sweep = Self { ranking, chunks, play, lists: vec![], passes: 0, valued: vec![], memory };
+        sweep.prepare_pass(job)?;
+        Ok(sweep)
+    }
+
+    pub(super) fn ranking(&self) -> &Ranking {
+        &self.ranking
+    }
+
+    /// The finished passes: every position of a lower value than this is listed.
+    pub(super) fn passes(&self) -> u64 {
+        self.passes as u64
+    }
+
+    /// Runs passes until `done`. `several` says that one will not be enough.
+    pub(super) fn extend_until(
+        &mut self,
+        several: bool,
+        done: impl Fn(&Self) -> bool,
+        job: &Job,
+    ) -> Result<(), Error> {
+        if done(self) {
+            return Ok(());
+        }
+        if several && self.valued.is_empty() {
+            job.admit(self.ranking.positions() / 8, 1)?;
+        }
+        let workshop = Workshop::new(self, job)?;
+        while !done(self) {
+            self.prepare_pass(job)?;
+            Pass::run(self, &workshop, self.passes, job, &mut |_| Ok(()))?;
+            self.passes += 1;
+        }
+        Ok(())
+    }
+
+    /// Finishes the first pass, calling `after_chunk` whenever more of it may be ready to save.
+    pub(super) fn find_losses(
+        &mut self,
+        job: &Job,
+        mut after_chunk: impl FnMut(&Self) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        if self.lists[0].iter().any(|list| list.get().is_none()) {
+            Pass::run(self, &Workshop::new(self, job)?, 0, job, &mut after_chunk)?;
+        }
+        self.passes = 1;
+        Ok(())
+    }
+
+    fn prepare_pass(&mut self, job: &Job) -> Result<(), Error> {
+        let chunks = &self.chunks.all;
+        if self.lists.len() == self.passes {
+            let mut lists = Vec::new();
+            self.memory.make_room(&mut lists, chunks.len())?;
+            lists.resize_with(chunks.len(), OnceLock::new);
+            self.memory.push(&mut self.lists, lists)?;
+        }
+        while self.passes > 0 && self.valued.len() < chunks.len() {
+            let mut words = Vec::new();
+            job.resize(&mut words, bits::words_for(chunks[self.valued.len()].len), 0, &mut self.memory)?;
+            self.memory.push(&mut self.valued, Mutex::new(words))?;
+        }
+        Ok(())
+    }
+
+    fn list(&self, value: usize, chunk: usize) -> &Losses {
+        self.lists[value][chunk].get().expect("the pass is finished")
+    }
+
+    fn lists_rank(&self, value: u64, rank: u64) -> bool {
+        let (chunk, rank) = self.chunks.locate(rank);
+        self.list(value as usize, chunk).contains(rank)
+    }
+
+    /// Whether `board` or its transpose lies inside the swept shape.
+    pub(super) fn covers(&self, board: &Board) -> bool {
+        self.ranking.shape().contains(board) || self.ranking.shape().contains(&board.transposed())
+    }
+
+    /// The rows of a covered board as it lies in the swept shape, and whether it was transposed.
+    fn lay(&self, board: &Board) -> (Vec<usize>, bool) {
+        if self.ranking.shape().contains(board) {
+            (board.row_lengths().collect(), false)
+        } else {
+            (board.transposed().row_lengths().collect(), true)
+        }
+    }
+
+    /// Whether a covered board has `value`, whose pass is finished.
+    pub(super) fn has_value(&self, board: &Board, value: u64) -> bool {
+        self.lists_rank(value, self.ranking.rank(self.ranking.rows(), self.lay(board).0.into_iter()))
+    }
+
+    /// The bites of a covered board that leave `value`, whose pass is finished, in ascending order.
+    pub(super) fn bites_to_value(
+        &self,
+        board: &Board,
+        value: u64,
+        check: impl Fn() -> Result<(), Error>,
+    ) -> Result<Vec<Bite>, Error> {
+        let ((lengths, transposed), all_rows) = (self.lay(board), self.ranking.rows());
+        let whole = self.ranking.rank(all_rows, lengths.iter().copied());
+        let (mut bites, mut height) = (Vec::new(), lengths.len());
+        for kept in 0..lengths[0] {
+            if kept % 64 == 63 {
+                check()?;
+            }
+            height = lengths[..height].partition_point(|&length| length > kept);
+            // Moving the bite down a row clamps one row more.
+            let mut rank = whole;
+            for row in (0..height).rev() {
+                let before = |length| self.ranking.before(all_rows - row, length);
+                rank -= before(lengths[row]) - before(kept);
+                if self.lists_rank(value, rank) {
+                    let bite = Bite { row: row + 1, column: kept + 1 };
+                    bites.push(if transposed { bite.transposed() } else { bite });
+                }
+            }
+        }
+        bites.sort_unstable();
+        Ok(bites)
+    }
+}
+
+/// The first pass as a table, and as a file sees it: lists in the order of the schedule.
+impl Sweep {
+    pub(super) fn count_losses(&self) -> u64 {
+        (0..self.chunks.all.len()).map(|chunk| self.list(0, chunk).count() as u64).sum()
+    }
+
+    /// Each loss as it lies in the swept shape.
+    pub(super) fn losses(&self) -> impl Iterator<Item = Board> {
+        self.chunks.all.iter().enumerate().flat_map(move |(index, chunk)| {
+            // A file could list rank 0, which is no board.
+            let ranks = self.list(0, index).ranks().map(|rank| chunk.start + rank as u64);
+            ranks.filter(|&rank| rank > 0).map(|rank| {
+                Board::from_valid_rows(&self.ranking.unrank(self.ranking.rows(), rank).collect::<Vec<_>>())
+            })
+        })
+    }
+
+    pub(super) fn layout(&self) -> Layout {
+        self.chunks.layout
+    }
+
+    pub(super) fn chunk_count(&self) -> usize {
+        self.chunks.all.len()
+    }
+
+    /// The positions in the chunk at this place of the schedule, and the slot for its losses.
+    pub(super) fn scheduled(&self, place: usize) -> Option<(usize, &OnceLock<Losses>)> {
+        let index = *self.chunks.schedule.get(place)?;
+        Some((self.chunks.all[index].len, &self.lists[0][index]))
+    }
+}

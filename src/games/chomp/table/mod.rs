@@ -1,0 +1,124 @@
+//! Every loss inside a box, built once and kept.
+
+mod checkpoint;
+mod format;
+
+use std::fmt;
+use std::path::Path;
+
+use super::sweep::{Ranking, Sweep};
+use super::{Bite, Board};
+use crate::{Error, Job, Limits, Outcome, Play};
+
+/// The outcome of every Chomp position inside a box, under normal play.
+///
+/// A lookup takes about a microsecond, and the table takes about 1.6 bytes for each P-position.
+///
+/// ```
+/// use impartial::games::chomp::{Bite, Table};
+/// use impartial::{Limits, Outcome};
+///
+/// let table = Table::build(8, 10, &Limits::default())?;
+/// assert_eq!(table.outcome(&"3,2".parse()?)?, Outcome::Loss);
+/// assert_eq!(table.winning_bites(&"3x5".parse()?)?, [Bite { row: 3, column: 4 }]);
+/// assert_eq!(table.p_positions().count() as u64, table.count_p_positions());
+/// # Ok::<(), impartial::Error>(())
+/// ```
+pub struct Table {
+    rows: usize,
+    columns: usize,
+    sweep: Sweep,
+}
+
+impl Table {
+    /// Solves every position inside a box of `rows` by `columns`.
+    pub fn build(rows: usize, columns: usize, limits: &Limits) -> Result<Self, Error> {
+        let job = Job::standalone(limits);
+        let mut table = Self::unsolved(rows, columns, &job)?;
+        table.sweep.find_losses(&job, |_| Ok(()))?;
+        Ok(table)
+    }
+
+    /// Builds the table in the file at `path`, going on from its last checkpoint if there is one.
+    ///
+    /// A missing file is created, and a finished one is only read. Checkpoints come about once a
+    /// second, and survive a kill, a stop or a full disk. A file that is damaged, foreign, newer or
+    /// for another box gives [`Error::TableFile`] and is left untouched.
+    pub fn resume(
+        path: impl AsRef<Path>,
+        rows: usize,
+        columns: usize,
+        limits: &Limits,
+    ) -> Result<Self, Error> {
+        checkpoint::resume(path.as_ref(), rows, columns, &Job::standalone(limits))
+    }
+
+    /// Reads a finished table, checking all of it.
+    pub fn load(path: impl AsRef<Path>, limits: &Limits) -> Result<Self, Error> {
+        checkpoint::load(path.as_ref(), &Job::standalone(limits))
+    }
+
+    /// Writes the table to `path`, in a form that is the same on every platform.
+    ///
+    /// The file appears whole or not at all. It replaces only a table of the same box.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        checkpoint::save(self, path.as_ref())
+    }
+
+    fn unsolved(rows: usize, columns: usize, job: &Job) -> Result<Self, Error> {
+        let ranking = Ranking::new(&Board::rectangle(rows, columns)?, job)?;
+        Ok(Self { rows, columns, sweep: Sweep::new(ranking, Play::Normal, job)? })
+    }
+
+    /// The rows of the box.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The columns of the box.
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
+    /// Who wins `board`. It is an error if neither it nor its transpose fits in the box.
+    pub fn outcome(&self, board: &Board) -> Result<Outcome, Error> {
+        self.require_inside(board)?;
+        Ok(Outcome::loss_if(self.sweep.has_value(board, 0)))
+    }
+
+    /// Every winning bite of `board`, in ascending order.
+    pub fn winning_bites(&self, board: &Board) -> Result<Vec<Bite>, Error> {
+        self.require_inside(board)?;
+        self.sweep.bites_to_value(board, 0, || Ok(()))
+    }
+
+    /// The number of P-positions in the box, the lone poison cell included.
+    pub fn count_p_positions(&self) -> u64 {
+        self.sweep.count_losses()
+    }
+
+    /// Every P-position in the box.
+    pub fn p_positions(&self) -> impl Iterator<Item = Board> {
+        let upright = self.rows > self.columns;
+        self.sweep.losses().map(move |board| if upright { board.transposed() } else { board })
+    }
+
+    fn require_inside(&self, board: &Board) -> Result<(), Error> {
+        if self.sweep.covers(board) {
+            return Ok(());
+        }
+        Err(Error::TooLarge(format!(
+            "a board of {} rows and {} columns does not fit the {}x{} table; build a larger one",
+            board.rows(),
+            board.columns(),
+            self.rows,
+            self.columns
+        )))
+    }
+}
+
+impl fmt::Debug for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Table({}x{})", self.rows, self.columns)
+    }
+}

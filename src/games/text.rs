@@ -1,0 +1,126 @@
+//! Reading and writing positions as text.
+
+use std::fmt;
+
+use crate::Error;
+use crate::error::abridged;
+
+/// A piece of text, with a description of what it should be for error messages.
+#[derive(Clone, Copy)]
+pub(super) struct Text<'a> {
+    whole: &'a str,
+    expected: &'static str,
+    error: fn(String) -> Error,
+}
+
+impl<'a> Text<'a> {
+    pub(super) fn position(whole: &'a str, expected: &'static str) -> Self {
+        Self { whole, expected, error: Error::InvalidPosition }
+    }
+
+    pub(super) fn of_move(whole: &'a str, expected: &'static str) -> Self {
+        Self { whole, expected, error: Error::IllegalMove }
+    }
+
+    pub(super) fn rules(whole: &'a str, expected: &'static str) -> Self {
+        Self { whole, expected, error: Error::InvalidRules }
+    }
+
+    pub(super) fn reject(self, cause: impl fmt::Display) -> Error {
+        let text = abridged(format_args!("{:?}", self.trimmed()));
+        let cause = abridged(format_args!("{cause}"));
+        (self.error)(format!("{text}: {cause}; write {}", self.expected))
+    }
+
+    /// Without surrounding space, line ends or a byte-order mark.
+    pub(super) fn trimmed(self) -> &'a str {
+        self.whole.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
+    }
+
+    /// What is inside the brackets, if a pair surrounds the text.
+    pub(super) fn bracketed(self) -> Option<&'a str> {
+        let inside = |(open, close)| self.trimmed().strip_prefix(open)?.strip_suffix(close);
+        [('(', ')'), ('[', ']'), ('{', '}')].into_iter().find_map(inside)
+    }
+
+    fn body(self) -> &'a str {
+        self.bracketed().unwrap_or(self.trimmed()).trim()
+    }
+
+    pub(super) fn number<T: TryFrom<u64>>(self, word: &str) -> Result<T, Error> {
+        let word = word.trim();
+        let digits = word.strip_prefix('+').unwrap_or(word).replace('_', "");
+        if word.is_empty() {
+            return Err(self.reject("a number is missing"));
+        }
+        if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Err(self.reject(format_args!("{word:?} is not a whole number of 0 or more")));
+        }
+        // Otherwise "1,000" would pass for the two numbers 1 and 0.
+        if digits.len() == 3 && digits.starts_with('0') {
+            return Err(self.reject(format_args!("{word:?} looks like a group of thousands")));
+        }
+        let most = u64::MAX >> (64 - 8 * size_of::<T>());
+        let number = digits.parse::<u64>().ok().and_then(|number| T::try_from(number).ok());
+        number.ok_or_else(|| self.reject(format_args!("{word} is too large, the most is {most}")))
+    }
+
+    /// The items of a list, parted by commas, semicolons or spaces. Only `[]` is an empty list.
+    pub(super) fn words(self) -> Result<Vec<&'a str>, Error> {
+        let body = self.body();
+        if body.is_empty() && self.bracketed().is_some() {
+            return Ok(Vec::new());
+        }
+        let fields = body.strip_suffix([',', ';']).unwrap_or(body).split([',', ';']);
+        if fields.clone().any(|field| field.trim().is_empty()) {
+            return Err(self.reject("a number is missing"));
+        }
+        Ok(fields.flat_map(str::split_whitespace).collect())
+    }
+
+    pub(super) fn list<T: TryFrom<u64>>(self) -> Result<Vec<T>, Error> {
+        self.words()?.into_iter().map(|word| self.number(word)).collect()
+    }
+
+    pub(super) fn exactly<T: TryFrom<u64>, const N: usize>(self) -> Result<[T; N], Error> {
+        let miscount = |found: Vec<T>| self.reject(format_args!("{N} numbers are needed, not {}", found.len()));
+        self.list()?.try_into().map_err(miscount)
+    }
+
+    /// The two numbers of `3x8`, or `None` if the text has no such sign.
+    pub(super) fn dimensions(self) -> Result<Option<(usize, usize)>, Error> {
+        let Some((rows, columns)) = self.body().split_once(['x', 'X', '×', '*']) else {
+            return Ok(None);
+        };
+        Ok(Some((self.number(rows)?, self.number(columns)?)))
+    }
+}
+
+pub(super) fn write_list(
+    f: &mut fmt::Formatter<'_>,
+    items: impl IntoIterator<Item = impl fmt::Display>,
+) -> fmt::Result {
+    let mut separator = "";
+    items.into_iter().try_for_each(|item| write!(f, "{}{item}", std::mem::replace(&mut separator, ",")))
+}
+
+/// With the `serde` feature, stores a type as its text, so that loading validates like parsing.
+macro_rules! serde_as_text {
+    ($type:ty) => {
+        #[cfg(feature = "serde")]
+        impl serde::Serialize for $type {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(self)
+            }
+        }
+
+        #[cfg(feature = "serde")]
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+            }
+        }
+    };
+}
+
+pub(super) use serde_as_text;

@@ -1,0 +1,130 @@
+//! What is known of each part, shared between threads.
+
+use std::hash::Hash;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicUsize};
+use std::sync::{OnceLock, RwLock, RwLockReadGuard, TryLockError, TryLockResult};
+
+use hashbrown::HashTable;
+
+use crate::control::Backoff;
+use crate::solver::memo::{Memo, hash_of};
+use crate::{Error, Job};
+
+/// A part's Grundy value, or a set of small values that it does not have.
+///
+/// A searched value is at most the number of moves, so the top bit is free to tell them apart.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Known(u64);
+
+impl Known {
+    const EXACT: u64 = 1 << 63;
+    /// Only values below this can be recorded as ruled out.
+    pub(super) const EXCLUDABLE: u64 = 63;
+
+    pub(super) fn exactly(value: u64) -> Self {
+        Self(Self::EXACT | value)
+    }
+
+    #[inline]
+    pub(super) fn value(self) -> Option<u64> {
+        (self.0 & Self::EXACT != 0).then_some(self.0 & !Self::EXACT)
+    }
+
+    /// Whether `value` is ruled out. For a part whose own value is not known.
+    #[inline]
+    pub(super) fn excludes(self, value: u64) -> bool {
+        value < Self::EXCLUDABLE && self.0 >> value & 1 == 1
+    }
+
+    #[inline]
+    pub(super) fn exclude(&mut self, value: u64) {
+        self.0 |= 1 << value;
+    }
+
+    #[inline]
+    pub(super) fn and(self, other: Self) -> Self {
+        if (self.0 | other.0) & Self::EXACT == 0 {
+            Self(self.0 | other.0)
+        } else {
+            Self(self.0.max(other.0))
+        }
+    }
+}
+
+/// A worker's findings that the others cannot see yet: the part, the finding, its heap bytes.
+pub(super) type Findings<S> = HashTable<(S, Known, usize)>;
+
+const OPEN_SLOTS: usize = 1 << 12;
+
+pub(super) struct Knowledge<S> {
+    /// Read once a position and written once a batch, so lookups themselves take no lock.
+    memo: RwLock<Memo<S, Known>>,
+    /// Readers hold back while a writer waits.
+    writers: AtomicUsize,
+    /// Hashes of the parts that some worker has open. Only a hint, so collisions do no harm.
+    open: OnceLock<Box<[AtomicU32]>>,
+}
+
+/// Takes a lock without sleeping on it: it is held for microseconds, and a wake-up costs more.
+fn spin_for<T>(attempt: impl Fn() -> TryLockResult<T>) -> T {
+    let mut backoff = Backoff::default();
+    loop {
+        match attempt() {
+            Ok(guard) => return guard,
+            // Entries are written whole, so a panic in a game's code leaves the memo sound.
+            Err(TryLockError::Poisoned(poisoned)) => return poisoned.into_inner(),
+            Err(TryLockError::WouldBlock) => backoff.wait(),
+        }
+    }
+}
+
+impl<S: Eq + Hash> Knowledge<S> {
+    pub(super) fn new(job: &Job) -> Self {
+        Self { memo: RwLock::new(Memo::new(job)), writers: 0.into(), open: OnceLock::new() }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.read().len()
+    }
+
+    pub(super) fn get(&self, part: &S) -> Known {
+        self.read().get(part).unwrap_or_default()
+    }
+
+    #[inline]
+    pub(super) fn read(&self) -> RwLockReadGuard<'_, Memo<S, Known>> {
+        spin_for(|| match self.writers.load(Relaxed) {
+            0 => self.memo.try_read(),
+            _ => Err(TryLockError::WouldBlock),
+        })
+    }
+
+    pub(super) fn publish(&self, findings: &mut Findings<S>, job: &Job) -> Result<(), Error> {
+        self.writers.fetch_add(1, Relaxed);
+        let mut memo = spin_for(|| self.memo.try_write());
+        self.writers.fetch_sub(1, Relaxed);
+        for (part, found, heap) in findings.drain() {
+            match memo.get_mut(hash_of(&part), &part) {
+                Some(known) => *known = known.and(found),
+                None => memo.insert(part, found, heap, job)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn open_slot(&self, hash: u64) -> (&AtomicU32, u32) {
+        let slots = self.open.get_or_init(|| (0..OPEN_SLOTS).map(|_| AtomicU32::new(0)).collect());
+        (&slots[hash as usize % OPEN_SLOTS], (hash >> 32) as u32 | 1)
+    }
+
+    pub(super) fn set_open(&self, hash: u64, open: bool) {
+        let (slot, tag) = self.open_slot(hash);
+        slot.store(if open { tag } else { 0 }, Relaxed);
+    }
+
+    pub(super) fn is_open(&self, hash: u64) -> bool {
+        let (slot, tag) = self.open_slot(hash);
+        slot.load(Relaxed) == tag
+    }
+}

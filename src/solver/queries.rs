@@ -1,0 +1,137 @@
+//! The questions that a [`Solver`] answers.
+
+use super::Solver;
+use crate::{Error, Game, NamedMoves, Nimber, Outcome};
+
+/// # Questions about positions
+impl<G: Game> Solver<G> {
+    /// Who wins. Positions that can repeat need no set-up, and may be draws.
+    pub fn outcome(&mut self, state: &G::State) -> Result<Outcome, Error> {
+        self.ask(|query| query.outcome(state))
+    }
+
+    /// The Grundy value; under misère play, the misère value.
+    ///
+    /// A cycle within reach gives [`Error::Cycle`].
+    pub fn grundy(&mut self, state: &G::State) -> Result<Nimber, Error> {
+        self.ask(|query| query.grundy(state))
+    }
+
+    /// The losses among `positions`, each once and in the order given.
+    ///
+    /// Given from the end of the game upwards, as by
+    /// [`Boxes::up_to`](crate::games::ferguson::Boxes::up_to), each position is solved from those
+    /// before it in one bottom-up pass. Any other order works too.
+    ///
+    /// ```
+    /// use impartial::games::ferguson::Boxes;
+    /// use impartial::{Ferguson, Solver};
+    ///
+    /// let losses = Solver::new(Ferguson).shortcuts(false).p_positions(Boxes::up_to(3, 4))?;
+    /// let losses: Vec<_> = losses.iter().map(Boxes::to_string).collect();
+    /// assert_eq!(losses, ["1,1", "1,3", "3,1", "3,3"]);
+    /// # Ok::<(), impartial::Error>(())
+    /// ```
+    #[doc(alias = "losses")]
+    pub fn p_positions(
+        &mut self,
+        positions: impl IntoIterator<Item = G::State>,
+    ) -> Result<Vec<G::State>, Error> {
+        self.run(|query| {
+            query.select(positions.into_iter(), usize::MAX, |query, state| {
+                query.with_retry(|query| query.has_grundy(state, Nimber::ZERO))
+            })
+        })
+    }
+
+    /// One successor that wins, or `None` if no move wins.
+    pub fn winning_successor(&mut self, state: &G::State) -> Result<Option<G::State>, Error> {
+        Ok(self.successors_with_grundy(state, Nimber::ZERO, 1)?.pop())
+    }
+
+    /// Every successor that wins, each once.
+    pub fn winning_successors(&mut self, state: &G::State) -> Result<Vec<G::State>, Error> {
+        self.successors_with_grundy(state, Nimber::ZERO, usize::MAX)
+    }
+
+    /// Up to `at_most` distinct successors of Grundy value `value`: the moves that win when the
+    /// position stands beside a Nim heap of that size.
+    pub fn successors_with_grundy(
+        &mut self,
+        state: &G::State,
+        value: Nimber,
+        at_most: usize,
+    ) -> Result<Vec<G::State>, Error> {
+        self.ask(|query| query.successors_with_grundy(state, value, at_most))
+    }
+
+    /// The moves left when the winner hurries and the loser delays, or `None` for a draw.
+    ///
+    /// No theorem or engine helps here: it visits every position within reach. For a larger
+    /// position, play [`strong_successor`](Self::strong_successor).
+    ///
+    /// ```
+    /// use impartial::{Chomp, Solver};
+    ///
+    /// let mut solver = Solver::new(Chomp);
+    /// assert_eq!(solver.remoteness(&"1x1".parse()?)?, Some(0));
+    /// assert_eq!(solver.remoteness(&"2x2".parse()?)?, Some(3));
+    /// assert_eq!(solver.best_line(&"2x2".parse()?)?.len(), 3);
+    /// # Ok::<(), impartial::Error>(())
+    /// ```
+    pub fn remoteness(&mut self, state: &G::State) -> Result<Option<u64>, Error> {
+        self.ask(|query| Ok(query.verdict(state)?.remoteness()))
+    }
+
+    /// Perfect play: the fastest win, else a draw, else the slowest loss. `None` with no move.
+    ///
+    /// It costs as much as [`remoteness`](Self::remoteness).
+    pub fn best_successor(&mut self, state: &G::State) -> Result<Option<G::State>, Error> {
+        self.ask(|query| query.best_successor(state))
+    }
+
+    /// The position after each move of perfect play by both sides, to the end of the game.
+    ///
+    /// A drawn line ends with the first position that repeats.
+    pub fn best_line(&mut self, state: &G::State) -> Result<Vec<G::State>, Error> {
+        self.ask(|query| query.best_line(state))
+    }
+
+    /// A move that never spoils the outcome, for positions too large for
+    /// [`best_successor`](Self::best_successor). `None` with no move.
+    ///
+    /// It wins if it can, though perhaps not by the shortest way, and keeps a draw. In a lost
+    /// position it keeps the [`size`](Game::size) large, to leave room for a mistake.
+    pub fn strong_successor(&mut self, state: &G::State) -> Result<Option<G::State>, Error> {
+        self.ask(|query| query.strong_successor(state))
+    }
+}
+
+/// # The same questions, answered with named moves
+impl<G: NamedMoves> Solver<G> {
+    /// One move that wins, or `None` if no move does.
+    pub fn winning_move(&mut self, state: &G::State) -> Result<Option<G::Move>, Error> {
+        self.ask(|query| {
+            let target = query.successors_with_grundy(state, Nimber::ZERO, 1)?.pop();
+            query.name_one(state, target)
+        })
+    }
+
+    /// Every move that wins. The built-in games list theirs in ascending order.
+    pub fn winning_moves(&mut self, state: &G::State) -> Result<Vec<G::Move>, Error> {
+        self.ask(|query| {
+            let targets = query.successors_with_grundy(state, Nimber::ZERO, usize::MAX)?;
+            query.name_all(state, &targets)
+        })
+    }
+
+    /// The move to the [`best_successor`](Self::best_successor).
+    pub fn best_move(&mut self, state: &G::State) -> Result<Option<G::Move>, Error> {
+        self.ask(|query| query.best_successor(state).and_then(|next| query.name_one(state, next)))
+    }
+
+    /// The move to the [`strong_successor`](Self::strong_successor).
+    pub fn strong_move(&mut self, state: &G::State) -> Result<Option<G::Move>, Error> {
+        self.ask(|query| query.strong_successor(state).and_then(|next| query.name_one(state, next)))
+    }
+}

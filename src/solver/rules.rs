@@ -1,0 +1,87 @@
+//! A game as the solver may see it. Every hook is read through here, so none leaks into a
+//! convention that it does not cover.
+
+use crate::control::allocation_bytes;
+use crate::{Engine, Game, Nimber, Outcome, Play};
+
+pub(super) struct Rules<'a, G> {
+    pub(super) game: &'a G,
+    pub(super) play: Play,
+    pub(super) shortcuts: bool,
+}
+
+impl<G> Clone for Rules<'_, G> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<G> Copy for Rules<'_, G> {}
+
+impl<'a, G: Game> Rules<'a, G> {
+    #[inline]
+    fn trusts_theory(self) -> bool {
+        self.shortcuts && (G::KNOWS_MISERE || self.play == Play::Normal)
+    }
+
+    #[inline]
+    pub(super) fn heap_bytes(self, state: &G::State) -> usize {
+        allocation_bytes(self.game.heap_bytes(state))
+    }
+
+    #[inline]
+    pub(super) fn canonical(self, state: G::State) -> G::State {
+        if self.shortcuts { self.game.canonical(state) } else { state }
+    }
+
+    #[inline]
+    pub(super) fn parts<'s>(
+        self,
+        state: &'s G::State,
+    ) -> Option<impl Iterator<Item = G::State> + use<'a, 's, G>> {
+        if self.shortcuts && self.play == Play::Normal { self.game.parts(state) } else { None }
+    }
+
+    pub(super) fn size(self, state: &G::State) -> u64 {
+        if self.shortcuts { self.game.size(state) } else { 0 }
+    }
+
+    pub(super) fn reachable_at_least(self, state: &G::State) -> u64 {
+        if self.shortcuts { self.game.reachable_at_least(state) } else { 0 }
+    }
+
+    /// What the `known_outcome` hook itself says.
+    #[inline]
+    pub(super) fn stated_outcome(self, state: &G::State) -> Option<Outcome> {
+        if self.trusts_theory() { self.game.known_outcome(state, self.play) } else { None }
+    }
+
+    #[inline]
+    pub(super) fn known_outcome(self, state: &G::State) -> Option<Outcome> {
+        self.stated_outcome(state).or_else(|| self.stated_grundy(state).map(Nimber::outcome))
+    }
+
+    /// What the `known_grundy` hook itself says.
+    #[inline]
+    pub(super) fn stated_grundy(self, state: &G::State) -> Option<Nimber> {
+        if self.trusts_theory() { self.game.known_grundy(state, self.play) } else { None }
+    }
+
+    #[inline]
+    pub(super) fn known_grundy(self, state: &G::State) -> Option<Nimber> {
+        let lost = || self.stated_outcome(state) == Some(Outcome::Loss);
+        self.stated_grundy(state).or_else(|| lost().then_some(Nimber::ZERO))
+    }
+
+    pub(super) fn known_successors<'s>(
+        self,
+        state: &'s G::State,
+        value: Nimber,
+    ) -> Option<impl Iterator<Item = G::State> + use<'a, 's, G>> {
+        self.trusts_theory().then(|| self.game.known_successors(state, value, self.play))?
+    }
+
+    pub(super) fn engine(self) -> Option<Box<dyn Engine<G::State>>> {
+        self.trusts_theory().then(|| self.game.engine(self.play))?
+    }
+}
