@@ -1,7 +1,7 @@
 //! The sweep as a solver's engine: which sweep to run, and which to keep.
 
 use super::Board;
-use super::sweep::{Ranking, Sweep};
+use super::sweep::{Layout, Ranking, Sweep};
 use crate::{Engine, Error, Job, Nimber, Outcome, Play};
 
 const MOST_KEPT: usize = 4;
@@ -28,6 +28,7 @@ impl SweepEngine {
     fn sweep_for(
         &mut self,
         board: &Board,
+        several_passes: bool,
         ready: impl Fn(&Sweep) -> bool,
         job: &Job,
     ) -> Result<&mut Sweep, Error> {
@@ -51,7 +52,8 @@ impl SweepEngine {
         }
         self.spent = self.spent.saturating_add(ranking.positions() + SETUP_COST);
 
-        let sweep = Sweep::new(ranking, self.play, job)?;
+        let layout = Layout::for_ranking(&ranking, several_passes);
+        let sweep = Sweep::new(ranking, layout, self.play, job)?;
         self.sweeps.retain(|kept| !sweep.covers(kept.ranking().shape()));
         self.sweeps.sort_by_key(|kept| !kept.ranking().positions());
         self.sweeps.truncate(MOST_KEPT - 1);
@@ -60,8 +62,12 @@ impl SweepEngine {
     }
 
     fn sweep_through(&mut self, board: &Board, value: u64, job: &Job) -> Result<&Sweep, Error> {
-        let sweep = self.sweep_for(board, |sweep| sweep.passes() > value, job)?;
-        sweep.extend_until(value > 0, |sweep| sweep.passes() > value, job)?;
+        let sweep = self.sweep_for(board, value > 0, |sweep| sweep.passes() > value, job)?;
+        match value {
+            _ if sweep.passes() > value => {}
+            0 => sweep.find_losses(job, |_| Ok(()))?,
+            _ => sweep.extend_until(|_, finished| finished == value, job)?,
+        }
         Ok(sweep)
     }
 }
@@ -73,10 +79,9 @@ impl Engine<Board> for SweepEngine {
 
     fn grundy(&mut self, board: &Board, job: &Job) -> Result<Option<Nimber>, Error> {
         let value = |sweep: &Sweep| (0..sweep.passes()).find(|&value| sweep.has_value(board, value));
-        let sweep = self.sweep_for(board, |sweep| value(sweep).is_some(), job)?;
+        let sweep = self.sweep_for(board, true, |sweep| value(sweep).is_some(), job)?;
         if value(sweep).is_none() {
-            let found = |sweep: &Sweep| sweep.passes() > 0 && sweep.has_value(board, sweep.passes() - 1);
-            sweep.extend_until(true, found, job)?;
+            sweep.extend_until(|sweep, value| sweep.has_value(board, value), job)?;
         }
         Ok(value(sweep).map(Nimber::new))
     }

@@ -6,7 +6,6 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
-use super::losses::MARK_OVERSHOOT;
 use super::ranking::Ranking;
 use crate::{Error, Job};
 
@@ -17,7 +16,7 @@ const VECTORS_BETWEEN_CHECKS: usize = 1 << 16;
 
 /// The words of a bitmap of `len` positions, slack included.
 pub(super) fn words_for(len: usize) -> usize {
-    (len + MARK_OVERSHOOT) / 64 + 1
+    len / 64 + 3 * LANES
 }
 
 #[inline(always)]
@@ -35,11 +34,18 @@ pub(super) fn store<S: Simd>(vector: u64x8<S>, bits: &mut [u64], word: usize) {
     vector.store_slice(&mut bits[word..word + LANES]);
 }
 
+/// The words of `low` moved down by `shift` bits, filled from `high`, which starts a word later.
+#[inline(always)]
+fn funnel<S: Simd>(simd: S, low: &[u64; LANES], high: &[u64; LANES], shift: usize) -> u64x8<S> {
+    let (low, high) = (u64x8::load_array_ref(simd, low), u64x8::load_array_ref(simd, high));
+    (low >> shift as u32) | ((high << 1) << (63 - shift as u32))
+}
+
 /// The vector that starts at bit `at`.
 #[inline(always)]
 pub(super) fn vector_at<S: Simd>(simd: S, bits: &[u64], at: usize) -> u64x8<S> {
-    let (words, shift) = (&bits[at / 64..at / 64 + LANES + 1], (at % 64) as u32);
-    (load(simd, words, 0) >> shift) | ((load(simd, words, 1) << 1) << (63 - shift))
+    let words = &bits[at / 64..at / 64 + LANES + 1];
+    funnel(simd, &words.as_chunks().0[0], &words[1..].as_chunks().0[0], at % 64)
 }
 
 #[inline(always)]
@@ -78,10 +84,12 @@ pub(super) fn or_into<S: Simd>(
 ) -> Result<(), Error> {
     let head = 64 - at % 64;
     to[at / 64] |= from[0] << (at % 64);
-    for vector in 0..len.saturating_sub(head).div_ceil(VECTOR_BITS) {
+    let vectors = len.saturating_sub(head).div_ceil(VECTOR_BITS);
+    let (to, from) = (&mut to[at / 64 + 1..][..vectors * LANES], &from[head / 64..]);
+    let (low, high) = (from[..to.len()].as_chunks().0, from[1..=to.len()].as_chunks().0);
+    for (vector, (to, (low, high))) in to.as_chunks_mut().0.iter_mut().zip(low.iter().zip(high)).enumerate() {
         pace(vector, job)?;
-        let word = at / 64 + 1 + vector * LANES;
-        store(load(simd, to, word) | vector_at(simd, from, head + vector * VECTOR_BITS), to, word);
+        (u64x8::load_array_ref(simd, to) | funnel(simd, low, high, head % 64)).store_array(to);
     }
     Ok(())
 }

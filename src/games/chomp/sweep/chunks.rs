@@ -13,7 +13,7 @@ pub(in crate::games::chomp) enum Layout {
 }
 
 impl Layout {
-    pub(in crate::games::chomp) fn for_ranking(ranking: &Ranking) -> Self {
+    pub(in crate::games::chomp) fn for_ranking(ranking: &Ranking, several_passes: bool) -> Self {
         let (positions, shape) = (ranking.positions(), ranking.shape());
         // A chunk reads a list for each cell that its fixed rows stick out by. Where rows differ
         // much in length, that costs more than threads gain.
@@ -25,7 +25,7 @@ impl Layout {
             Self::ByFirstRow
         } else {
             let tune = |name, default: u32| std::env::var(name).map_or(default, |v| v.parse().unwrap());
-            Self::AtMost((positions >> tune("DIV", 7)).clamp(1 << tune("MIN", 18), 1 << tune("MAX", 27)))
+            Self::AtMost((positions >> tune("DIV", if several_passes { 3 } else { 7 })).clamp(1 << tune("MIN", 18), 1 << tune("MAX", 27)))
         }
     }
 }
@@ -36,6 +36,12 @@ pub(super) struct Chunk {
     pub(super) start: u64,
     pub(super) len: usize,
     pub(super) block: Block,
+}
+
+impl Chunk {
+    pub(super) fn fixed_rows(&self, ranking: &Ranking) -> Vec<usize> {
+        ranking.unrank(ranking.rows(), self.start).take(ranking.rows() - self.block.rows).collect()
+    }
 }
 
 pub(super) struct Chunks {
@@ -77,6 +83,19 @@ impl Chunks {
         schedule.extend(0..all.len());
         schedule.sort_unstable_by_key(|&index| (cells[index], index));
         Ok(Self { layout, all, schedule, _memory: memory })
+    }
+
+    /// Where the bites that keep `kept` cells of one of a chunk's `fixed` rows lead. Each leads to
+    /// a block that lies within one chunk, and this locates the start of that block.
+    #[inline]
+    pub(super) fn sources(
+        &self,
+        ranking: &Ranking,
+        fixed: &[usize],
+        kept: usize,
+    ) -> impl Iterator<Item = (usize, usize)> {
+        let rows = (0..fixed.len()).take_while(move |&row| fixed[row] > kept);
+        rows.map(move |row| self.locate(ranking.rank_bitten(ranking.rows(), fixed, row, kept)))
     }
 
     /// The index of the chunk that holds `rank`, and the rank within it.

@@ -43,7 +43,7 @@ pub(super) struct Leaves {
 impl Leaves {
     pub(super) fn new(ranking: &Ranking, job: &Job) -> Result<Self, Error> {
         // Masks cost more to make than they save on a small board.
-        let most = (ranking.positions() / 256).min(LEAF_BITS as u64);
+        let most = (ranking.positions() / 256).min(std::env::var("LEAF").map_or(1024,|v|v.parse().unwrap()));
         let (mut by_rows, mut memory) = (Vec::new(), job.reservation());
         memory.make_room(&mut by_rows, ranking.rows() + 1)?;
         by_rows.push(Leaf::default());

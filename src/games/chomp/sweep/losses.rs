@@ -1,49 +1,61 @@
-//! The losses of one chunk as a compressed list, at about 1.5 bytes each.
+//! The losses of one chunk as a compressed list, at about 1.6 bytes each.
 //!
-//! Ranks are cut into segments of 2^16. A segment is a run of 12-bit steps, two to three bytes. A
-//! step moves on by its value and marks a loss there, except the largest, which only moves on.
+//! The list is a run of 12-bit steps, two to three bytes. A step moves on by its value and marks a
+//! loss there, except the largest, which only moves on. The last step passes the chunk's end.
 
-use std::ops::Range;
-
+use super::bits;
 use crate::control::allocation_bytes;
 use crate::{Error, Job, Reservation};
 
-const SEGMENT: usize = 1 << 16;
 const SKIP: usize = 0xfff;
-/// How far past the end of its range [`Losses::mark`] may touch a bitmap, in bits.
-pub(super) const MARK_OVERSHOOT: usize = SKIP + 64;
+/// The pairs of steps from one signpost to the next.
+const STRETCH: usize = 48;
+const STRETCHES_BETWEEN_CHECKS: usize = 1 << 14;
+
+type StepPair = [u8; 3];
+
+/// The least that the steps of this many positions take, with no loss among them.
+pub(in crate::games::chomp) fn least_bytes(positions: u64) -> u64 {
+    positions / (2 * SKIP as u64) * 3
+}
 
 /// A cautious guess at the memory that the losses of a board take.
 ///
 /// Every board measured has more than one loss in as many positions as it has cells.
 pub(super) fn expected_bytes(positions: u64, cells: u128) -> u64 {
-    (u128::from(positions) * 3 / 2 / cells) as u64 + positions / SEGMENT as u64 * 4
+    least_bytes(positions).max((u128::from(positions) * 3 / 2 / cells) as u64)
 }
 
 pub(in crate::games::chomp) struct Losses {
-    /// For each segment, the pairs of steps up to its end.
-    ends: Vec<u32>,
-    pairs: Vec<[u8; 3]>,
+    pairs: Vec<StepPair>,
+    /// The rank reached at the end of each stretch.
+    signposts: Vec<usize>,
     count: usize,
     _memory: Reservation,
 }
 
 #[inline(always)]
-fn unpack(&[low, middle, high]: &[u8; 3]) -> [usize; 2] {
-    let both = usize::from(u16::from_le_bytes([low, middle])) | usize::from(high) << 16;
-    [both & SKIP, both >> 12]
-}
-
-fn reserve(segments: usize, pairs: usize, job: &Job) -> Result<Reservation, Error> {
-    job.reserve(allocation_bytes(segments * 4) + allocation_bytes(pairs.saturating_mul(3)))
+fn unpack(pair: &StepPair) -> [usize; 2] {
+    // Two overlapping loads of two bytes are faster than three of one.
+    let load = |bytes: &[u8]| usize::from(u16::from_le_bytes(bytes.as_chunks().0[0]));
+    [load(pair) & SKIP, load(&pair[1..]) >> 4]
 }
 
 impl Losses {
-    pub(in crate::games::chomp) fn segments(len: usize) -> usize {
-        len.div_ceil(SEGMENT)
+    /// An empty list with room for `pairs` pairs of steps.
+    fn with_room(pairs: usize, job: &Job) -> Result<Self, Error> {
+        let signposts = pairs.div_ceil(STRETCH);
+        let bytes = [pairs.saturating_mul(size_of::<StepPair>()), signposts * size_of::<usize>()];
+        let memory = job.reserve(allocation_bytes(bytes[0]).saturating_add(allocation_bytes(bytes[1])))?;
+        let mut list = Self { pairs: Vec::new(), signposts: Vec::new(), count: 0, _memory: memory };
+        (list.pairs.try_reserve_exact(pairs))
+            .and_then(|()| list.signposts.try_reserve_exact(signposts))
+            .map_err(|_| Reservation::refused(bytes[0]))?;
+        Ok(list)
     }
 
     /// Compresses ascending `ranks` below `len`. `steps` is scratch space.
+    #[inline(always)]
     pub(super) fn encode(
         ranks: &[usize],
         len: usize,
@@ -51,143 +63,142 @@ impl Losses {
         scratch: &mut Reservation,
         job: &Job,
     ) -> Result<Self, Error> {
-        let segments = Self::segments(len);
-        let mut memory = reserve(segments, 0, job)?;
-        let mut ends = Vec::with_capacity(segments);
-        let mut rest = ranks;
-        steps.clear();
-        scratch.make_room(steps, ranks.len() + segments * (SEGMENT / SKIP + 1))?;
-        for segment in 0..segments {
-            if segment % 1024 == 1023 {
-                job.check()?;
-            }
-            let mut at = segment * SEGMENT;
-            while let [rank, later @ ..] = rest
-                && *rank < (segment + 1) * SEGMENT
-            {
-                let step = (rank - at).min(SKIP);
-                steps.push(step as u16);
-                at += step;
-                if step != SKIP {
-                    rest = later;
+        job.resize(steps, ranks.len() + len / SKIP + 2, 0, scratch)?;
+        let (steps, mut used, mut at) = (&mut steps[..], 0, 0);
+        for ranks in ranks.chunks(STRETCH * STRETCHES_BETWEEN_CHECKS) {
+            job.check()?;
+            for &rank in ranks {
+                while rank - at >= SKIP {
+                    (steps[used], used, at) = (SKIP as u16, used + 1, at + SKIP);
                 }
+                (steps[used], used, at) = ((rank - at) as u16, used + 1, rank);
             }
-            if steps.len() % 2 == 1 {
-                steps.push(SKIP as u16);
-            }
-            ends.push(u32::try_from(steps.len() / 2).map_err(|_| {
-                Error::TooLarge("one chunk has over 2^33 losses; ask about a smaller board".into())
-            })?);
         }
-        memory.grow(allocation_bytes(steps.len() / 2 * 3))?;
-        let pack = |&[first, second]: &[u16; 2]| {
-            [first as u8, (first >> 8 | second << 4) as u8, (second >> 4) as u8]
-        };
-        let pairs = steps.as_chunks().0.iter().map(pack).collect();
-        Ok(Self { ends, pairs, count: ranks.len(), _memory: memory })
-    }
+        let end = (used + (len - at).div_ceil(SKIP)).next_multiple_of(2);
+        steps[used..end].fill(SKIP as u16);
 
-    /// An all-zero list for a file to be read into. Call [`Self::validate`] before using it.
-    pub(in crate::games::chomp) fn blank(len: usize, pairs: usize, job: &Job) -> Result<Self, Error> {
-        let memory = reserve(Self::segments(len), pairs, job)?;
-        let (ends, pairs) = (vec![0; Self::segments(len)], vec![[0; 3]; pairs]);
-        Ok(Self { ends, pairs, count: 0, _memory: memory })
-    }
-
-    pub(in crate::games::chomp) fn raw(&self) -> (&[u32], &[u8]) {
-        (&self.ends, self.pairs.as_flattened())
-    }
-
-    pub(in crate::games::chomp) fn raw_mut(&mut self) -> (&mut [u32], &mut [u8]) {
-        (&mut self.ends, self.pairs.as_flattened_mut())
-    }
-
-    /// Whether this is a well-formed list of ascending ranks below `len`. It also counts them.
-    pub(in crate::games::chomp) fn validate(&mut self, len: usize, job: &Job) -> Result<bool, Error> {
-        if !self.ends.is_sorted() || self.ends.last().map(|&end| end as usize) != Some(self.pairs.len()) {
-            return Ok(false);
+        let mut list = Self::with_room(end / 2, job)?;
+        let mut reached = 0;
+        for stretch in steps[..end].chunks(2 * STRETCH) {
+            list.pairs.extend(stretch.as_chunks().0.iter().map(|&[first, second]| {
+                [first as u8, (first >> 8 | second << 4) as u8, (second >> 4) as u8]
+            }));
+            reached += stretch.iter().map(|&step| u32::from(step)).sum::<u32>() as usize;
+            list.signposts.push(reached);
         }
-        let (mut count, mut sound) = (0, true);
-        for segment in 0..self.ends.len() {
-            if segment % 1024 == 1023 {
-                job.check()?;
-            }
-            let end = (len - segment * SEGMENT).min(SEGMENT);
-            let (mut at, mut free) = (0usize, 0);
-            for step in self.segment(segment).iter().flat_map(unpack) {
-                at = at.saturating_add(step);
-                if step != SKIP {
-                    sound &= (free..end).contains(&at);
-                    free = at.saturating_add(1);
-                    count += 1;
+        list.count = ranks.len();
+        Ok(list)
+    }
+
+    /// Reads `pairs` pairs of steps through `read`. `None` if they are no list of ranks below `len`.
+    pub(in crate::games::chomp) fn decode<E: From<Error>>(
+        pairs: usize,
+        len: usize,
+        job: &Job,
+        mut read: impl FnMut(&mut [u8]) -> Result<(), E>,
+    ) -> Result<Option<Self>, E> {
+        let mut list = Self::with_room(pairs, job)?;
+        let (mut at, mut free, mut sound) = (0usize, 0, true);
+        while list.pairs.len() < pairs {
+            job.check()?;
+            let done = list.pairs.len();
+            list.pairs.resize(pairs.min(done + STRETCH * STRETCHES_BETWEEN_CHECKS), [0; 3]);
+            read(list.pairs[done..].as_flattened_mut())?;
+            for stretch in list.pairs[done..].chunks(STRETCH) {
+                for step in stretch.iter().flat_map(unpack) {
+                    at = at.saturating_add(step);
+                    if step != SKIP {
+                        sound &= (free..len).contains(&at);
+                        free = at.saturating_add(1);
+                        list.count += 1;
+                    }
                 }
+                list.signposts.push(at);
             }
-            sound &= at < end + SKIP;
         }
-        self.count = count;
-        Ok(sound)
+        Ok((sound && (len..len.saturating_add(2 * SKIP)).contains(&at)).then_some(list))
+    }
+
+    pub(in crate::games::chomp) fn bytes(&self) -> &[u8] {
+        self.pairs.as_flattened()
     }
 
     pub(super) fn count(&self) -> usize {
         self.count
     }
 
+    /// The steps from the stretch that reaches `rank` on, and the rank that they start from.
     #[inline(always)]
-    fn segment(&self, index: usize) -> &[[u8; 3]] {
-        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
-        &self.pairs[start as usize..self.ends[index] as usize]
+    fn seek(&self, rank: usize) -> (&[StepPair], usize) {
+        let stretch = self.signposts.partition_point(|&reached| reached < rank);
+        (&self.pairs[stretch * STRETCH..], stretch.checked_sub(1).map_or(0, |last| self.signposts[last]))
     }
 
-    #[inline(always)]
-    fn ranks_in(&self, segment: usize) -> impl Iterator<Item = usize> {
-        let mut at = segment * SEGMENT;
-        self.segment(segment).iter().flat_map(unpack).filter_map(move |step| {
+    /// The losses from `rank` on.
+    pub(super) fn ranks_from(&self, rank: usize) -> impl Iterator<Item = usize> {
+        let (pairs, mut at) = self.seek(rank);
+        pairs.iter().flat_map(unpack).filter_map(move |step| {
             at += step;
-            (step != SKIP).then_some(at)
+            (step != SKIP && at >= rank).then_some(at)
         })
     }
 
-    pub(super) fn ranks(&self) -> impl Iterator<Item = usize> {
-        (0..self.ends.len()).flat_map(|segment| self.ranks_in(segment))
-    }
-
     pub(super) fn contains(&self, rank: usize) -> bool {
-        self.ranks_in(rank / SEGMENT).find(|&found| found >= rank) == Some(rank)
-    }
-
-    /// Sets bit `rank - origin` of `bits` for each loss in `range`, which starts at or after `origin`.
-    #[inline(always)]
-    pub(super) fn mark(&self, range: Range<usize>, origin: usize, bits: &mut [u64]) {
-        for segment in range.start / SEGMENT..range.end.div_ceil(SEGMENT) {
-            let (start, mut pairs) = (segment * SEGMENT, self.segment(segment));
-            if start >= range.start && start + SEGMENT <= range.end {
-                let mut at = start - origin;
-                for pair in pairs {
-                    for step in unpack(pair) {
-                        at += step;
-                        bits[at / 64] |= u64::from(step != SKIP) << (at % 64);
-                    }
-                }
-                continue;
-            }
-            let mut at = start;
-            while let [pair, later @ ..] = pairs
-                && at + unpack(pair)[0] + unpack(pair)[1] < range.start
-            {
-                at += unpack(pair)[0] + unpack(pair)[1];
-                pairs = later;
-            }
-            'segment: for pair in pairs {
-                for step in unpack(pair) {
-                    at += step;
-                    if at >= range.end {
-                        break 'segment;
-                    }
-                    if at >= range.start {
-                        bits[(at - origin) / 64] |= u64::from(step != SKIP) << ((at - origin) % 64);
-                    }
-                }
+        let (pairs, mut at) = self.seek(rank);
+        for step in pairs.iter().flat_map(unpack) {
+            at += step;
+            if at > rank || (at == rank && step != SKIP) {
+                break;
             }
         }
+        at == rank
+    }
+}
+
+/// Marks the losses of a range of ranks in a bitmap, a piece at a time.
+pub(super) struct Marker<'a> {
+    pairs: &'a [StepPair],
+    /// Counted from the start of the range.
+    at: usize,
+}
+
+impl<'a> Marker<'a> {
+    /// Starts on the `len` ranks from `origin` on, which stand for the first `len` bits.
+    #[inline(always)]
+    pub(super) fn new(list: &'a Losses, origin: usize, len: usize, bits: &mut [u64]) -> Self {
+        let (mut pairs, mut at) = list.seek(origin);
+        while let [pair, later @ ..] = pairs {
+            let [first, second] = unpack(pair);
+            (pairs, at) = (later, at + first + second);
+            if at >= origin {
+                for (step, rank) in [(first, at - second), (second, at)] {
+                    if step != SKIP && (origin..origin + len).contains(&rank) {
+                        bits::set(bits, rank - origin);
+                    }
+                }
+                break;
+            }
+        }
+        Self { pairs, at: at - origin }
+    }
+
+    /// Marks every loss before bit `end`.
+    #[inline(always)]
+    pub(super) fn mark_until(&mut self, end: usize, bits: &mut [u64]) {
+        let (mut pairs, mut at) = (self.pairs, self.at);
+        while let [pair, later @ ..] = pairs {
+            let [first, second] = unpack(pair);
+            let (middle, last) = (at + first, at + first + second);
+            if last >= end {
+                if middle < end && first != SKIP {
+                    bits::set(bits, middle);
+                }
+                break;
+            }
+            bits[middle / 64] |= u64::from(first != SKIP) << (middle % 64);
+            bits[last / 64] |= u64::from(second != SKIP) << (last % 64);
+            (pairs, at) = (later, last);
+        }
+        *self = Self { pairs, at };
     }
 }

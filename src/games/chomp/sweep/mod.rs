@@ -7,7 +7,7 @@ mod chunks;
 mod kernel;
 mod leaves;
 mod losses;
-mod pass;
+mod passes;
 mod ranking;
 #[cfg(test)]
 mod tests;
@@ -17,18 +17,21 @@ use std::sync::{Mutex, OnceLock};
 
 pub(super) use chunks::Layout;
 use chunks::Chunks;
-pub(super) use losses::Losses;
-use pass::{Pass, Workshop};
+pub(super) use losses::{Losses, least_bytes};
+use passes::{Passes, Workshop};
 pub(super) use ranking::Ranking;
 
 use super::{Bite, Board};
 use crate::{Error, Job, Play, Reservation};
 
+/// Threads may run this far ahead of the earliest unfinished pass.
+const PASSES_AT_ONCE: usize = 24;
+
 pub(super) struct Sweep {
     ranking: Ranking,
     chunks: Chunks,
     play: Play,
-    /// By value, then by chunk. After a stop the last pass is partial, and can be carried on.
+    /// By value, then by chunk. Those after the finished passes are partial, and can be carried on.
     lists: Vec<Vec<OnceLock<Losses>>>,
     passes: usize,
     /// By chunk, a bit for each position that an earlier pass listed. Empty until the second pass.
@@ -37,16 +40,11 @@ pub(super) struct Sweep {
 }
 
 impl Sweep {
-    pub(super) fn new(ranking: Ranking, play: Play, job: &Job) -> Result<Self, Error> {
-        let layout = Layout::for_ranking(&ranking);
-        Self::with_layout(ranking, layout, play, job)
-    }
-
-    pub(super) fn with_layout(ranking: Ranking, layout: Layout, play: Play, job: &Job) -> Result<Self, Error> {
+    pub(super) fn new(ranking: Ranking, layout: Layout, play: Play, job: &Job) -> Result<Self, Error> {
         let chunks = Chunks::new(&ranking, layout, job)?;
         let memory = job.reservation();
         let mut sweep = Self { ranking, chunks, play, lists: vec![], passes: 0, valued: vec![], memory };
-        sweep.prepare_pass(job)?;
+        sweep.prepare_passes(1, job)?;
         Ok(sweep)
     }
 
@@ -59,24 +57,24 @@ impl Sweep {
         self.passes as u64
     }
 
-    /// Runs passes until `done`. `several` says that one will not be enough.
-    pub(super) fn extend_until(
-        &mut self,
-        several: bool,
-        done: impl Fn(&Self) -> bool,
-        job: &Job,
-    ) -> Result<(), Error> {
-        if done(self) {
-            return Ok(());
-        }
-        if several && self.valued.is_empty() {
+    /// Runs further passes until `is_last` holds for one that has just finished.
+    pub(super) fn extend_until(&mut self, is_last: impl Fn(&Self, u64) -> bool, job: &Job) -> Result<(), Error> {
+        if self.valued.is_empty() {
             job.admit(self.ranking.positions() / 8, 1)?;
         }
         let workshop = Workshop::new(self, job)?;
-        while !done(self) {
-            self.prepare_pass(job)?;
-            Pass::run(self, &workshop, self.passes, job, &mut |_| Ok(()))?;
-            self.passes += 1;
+        let mut done = false;
+        while !done {
+            let (first, end) = (self.passes, self.passes + PASSES_AT_ONCE);
+            self.prepare_passes(end, job)?;
+            let mut finished = first;
+            let after_pass = |value: usize| {
+                (finished, done) = (value + 1, is_last(self, value as u64));
+                done
+            };
+            let result = Passes::new(self, &workshop, first..end, job).run(|| Ok(()), after_pass);
+            self.passes = finished;
+            result?;
         }
         Ok(())
     }
@@ -87,22 +85,25 @@ impl Sweep {
         job: &Job,
         mut after_chunk: impl FnMut(&Self) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        if self.lists[0].iter().any(|list| list.get().is_none()) {
-            Pass::run(self, &Workshop::new(self, job)?, 0, job, &mut after_chunk)?;
+        let missing = self.chunks.all.iter().enumerate().filter(|&(index, _)| !self.has_list(0, index));
+        let positions = missing.map(|(_, chunk)| chunk.len as u64).sum();
+        if positions > 0 {
+            job.expect_positions(positions);
+            Passes::new(self, &Workshop::new(self, job)?, 0..1, job).run(|| after_chunk(self), |_| true)?;
         }
-        self.passes = 1;
+        self.passes = self.passes.max(1);
         Ok(())
     }
 
-    fn prepare_pass(&mut self, job: &Job) -> Result<(), Error> {
+    fn prepare_passes(&mut self, passes: usize, job: &Job) -> Result<(), Error> {
         let chunks = &self.chunks.all;
-        if self.lists.len() == self.passes {
+        while self.lists.len() < passes {
             let mut lists = Vec::new();
             self.memory.make_room(&mut lists, chunks.len())?;
             lists.resize_with(chunks.len(), OnceLock::new);
             self.memory.push(&mut self.lists, lists)?;
         }
-        while self.passes > 0 && self.valued.len() < chunks.len() {
+        while passes > 1 && self.valued.len() < chunks.len() {
             let mut words = Vec::new();
             job.resize(&mut words, bits::words_for(chunks[self.valued.len()].len), 0, &mut self.memory)?;
             self.memory.push(&mut self.valued, Mutex::new(words))?;
@@ -110,8 +111,12 @@ impl Sweep {
         Ok(())
     }
 
+    fn has_list(&self, value: usize, chunk: usize) -> bool {
+        self.lists[value][chunk].get().is_some()
+    }
+
     fn list(&self, value: usize, chunk: usize) -> &Losses {
-        self.lists[value][chunk].get().expect("the pass is finished")
+        self.lists[value][chunk].get().expect("the chunk has been solved")
     }
 
     fn lists_rank(&self, value: u64, rank: u64) -> bool {
@@ -179,7 +184,7 @@ impl Sweep {
     pub(super) fn losses(&self) -> impl Iterator<Item = Board> {
         self.chunks.all.iter().enumerate().flat_map(move |(index, chunk)| {
             // A file could list rank 0, which is no board.
-            let ranks = self.list(0, index).ranks().map(|rank| chunk.start + rank as u64);
+            let ranks = self.list(0, index).ranks_from(0).map(|rank| chunk.start + rank as u64);
             ranks.filter(|&rank| rank > 0).map(|rank| {
                 Board::from_valid_rows(&self.ranking.unrank(self.ranking.rows(), rank).collect::<Vec<_>>())
             })

@@ -9,8 +9,8 @@ use crate::{Chomp, Job, Limits, Play, Solver};
 
 fn swept(board: &Board, layout: Layout, play: Play, threads: usize, passes: u64) -> Sweep {
     let job = Job::standalone(&Limits::default().threads(threads));
-    let mut sweep = Sweep::with_layout(Ranking::new(board, &job).unwrap(), layout, play, &job).unwrap();
-    sweep.extend_until(true, |sweep| sweep.passes() == passes, &job).unwrap();
+    let mut sweep = Sweep::new(Ranking::new(board, &job).unwrap(), layout, play, &job).unwrap();
+    sweep.extend_until(|_, value| value + 1 == passes, &job).unwrap();
     sweep
 }
 

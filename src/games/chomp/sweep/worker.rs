@@ -7,13 +7,20 @@ use fearless_simd::{Simd, dispatch};
 use super::bits;
 use super::chunks::{Chunk, Layout};
 use super::kernel::{Kernel, Level};
-use super::losses::Losses;
-use super::pass::Pass;
+use super::losses::{Losses, Marker};
+use super::leaves::Leaves;
 use super::Sweep;
 use crate::{Error, Job, Play, Reservation};
 
 /// Lists are marked into this many bits at a time, which stay in the cache.
-const WINDOW: usize = 1 << 21;
+const WINDOW: usize = 1 << 20;
+
+struct Task<'a> {
+    sweep: &'a Sweep,
+    value: usize,
+    chunk: Chunk,
+    job: &'a Job,
+}
 
 /// One thread's buffers.
 pub(super) struct Worker {
@@ -54,36 +61,44 @@ impl Worker {
         Ok(Self { won, levels, carried, carried_from: None, losses: vec![], steps: vec![], memory })
     }
 
-    /// The losses of the chunk `index`, or `None` if the pass was called off.
-    pub(super) fn solve(&mut self, pass: &Pass<'_>, index: usize) -> Result<Option<Losses>, Error> {
-        dispatch!(fearless_simd::Level::new(), simd => self.solve_with(simd, pass, index))
+    /// The positions of Grundy value `value` in the chunk `index`, whose sources are all listed.
+    pub(super) fn solve(
+        &mut self,
+        sweep: &Sweep,
+        leaves: &Leaves,
+        value: usize,
+        index: usize,
+        job: &Job,
+    ) -> Result<Losses, Error> {
+        let task = Task { sweep, value, chunk: sweep.chunks.all[index], job };
+        let level = fearless_simd::Level::new();
+        dispatch!(level, simd => self.gather_wins(simd, &task, index))?;
+        let Self { won, levels, losses, steps, memory, .. } = self;
+        let (ranking, Chunk { block, len, .. }) = (&sweep.ranking, task.chunk);
+        losses.clear();
+        dispatch!(level, simd => {
+            Kernel { simd, ranking, leaves, won, levels, losses, memory, job }.solve(block)
+        })?;
+        dispatch!(level, _simd => Losses::encode(losses, len, steps, memory, job))
     }
 
     #[inline(always)]
-    fn solve_with<S: Simd>(
-        &mut self,
-        simd: S,
-        pass: &Pass<'_>,
-        index: usize,
-    ) -> Result<Option<Losses>, Error> {
-        let Pass { sweep, leaves, value, job, .. } = *pass;
-        let chunk = sweep.chunks.all[index];
+    fn gather_wins<S: Simd>(&mut self, simd: S, task: &Task<'_>, index: usize) -> Result<(), Error> {
+        let Task { sweep, value, chunk, job } = *task;
         if sweep.chunks.layout == Layout::ByFirstRow {
             let follows = index > 0 && self.carried_from.take() == Some((value, index - 1));
-            let least_kept = if follows { index - 1 } else { 0 };
-            if !inherit(simd, pass, chunk, least_kept, &mut self.carried)? {
-                return Ok(None);
-            }
+            inherit(simd, task, if follows { index - 1 } else { 0 }, &mut self.carried)?;
             self.carried_from = Some((value, index));
             bits::copy(&mut self.won, &self.carried, chunk.len, job)?;
-        } else if !inherit(simd, pass, chunk, 0, &mut self.won)? {
-            return Ok(None);
+        } else {
+            inherit(simd, task, 0, &mut self.won)?;
         }
 
         // The losses of pass g, with every position of lower value as a win, have value g.
         if let Some(previous) = value.checked_sub(1) {
             let mut valued = sweep.valued[index].lock().unwrap_or_else(PoisonError::into_inner);
-            sweep.list(previous, index).mark(0..chunk.len, 0, &mut valued);
+            let mut marker = [Marker::new(sweep.list(previous, index), 0, chunk.len, &mut valued)];
+            mark(&mut marker, chunk.len, &mut valued, job)?;
             bits::or_into(simd, &mut self.won, 0, &valued, chunk.len, job)?;
         }
         // Rank 0 has the poison eaten, so it is no position. Rank 1, the lone poison, has no move.
@@ -91,60 +106,47 @@ impl Worker {
         for rank in (chunk.start..marked).take(chunk.len) {
             bits::set(&mut self.won, (rank - chunk.start) as usize);
         }
-
-        let Self { won, levels, losses, steps, memory, .. } = self;
-        losses.clear();
-        let ranking = &sweep.ranking;
-        let kernel = Kernel { simd, ranking, leaves, won, levels, losses, memory, job };
-        simd.vectorize(
-            #[inline(always)]
-            || kernel.solve(chunk.block),
-        )?;
-        Losses::encode(losses, chunk.len, steps, memory, job).map(Some)
+        Ok(())
     }
 }
 
-/// Fills `won` with the shapes of `chunk` that win by a bite in one of its fixed rows.
+/// Fills `won` with the shapes of the chunk that win by a bite in one of its fixed rows.
 ///
 /// Bites that keep fewer than `least_kept` cells of their row are taken to be in `won` already.
-/// The result is `false` if the pass was called off.
 #[inline(always)]
-fn inherit<S: Simd>(
-    simd: S,
-    pass: &Pass<'_>,
-    chunk: Chunk,
-    least_kept: usize,
-    won: &mut [u64],
-) -> Result<bool, Error> {
-    let (Sweep { ranking, chunks, .. }, job, block) = (pass.sweep, pass.job, chunk.block);
-    let all_rows = ranking.rows();
-    let fixed: Vec<_> = ranking.unrank(all_rows, chunk.start).take(all_rows - block.rows).collect();
+fn inherit<S: Simd>(simd: S, task: &Task<'_>, least_kept: usize, won: &mut [u64]) -> Result<(), Error> {
+    let Task { sweep: sweep @ Sweep { ranking, chunks, .. }, value, chunk, job } = *task;
+    let (block, fixed) = (chunk.block, chunk.fixed_rows(ranking));
     let longest = fixed.first().map_or(0, |&length| length);
     if least_kept == 0 {
         bits::end_at(won, 0);
     }
-    let mut sources = Vec::new();
+    let mut markers = Vec::new();
     for bound in least_kept.min(block.bound)..=block.bound {
         // A bite that keeps fewer cells than the block's bound clamps the block as well.
         let keeping = if bound < block.bound { bound..bound + 1 } else { bound.max(least_kept)..longest };
-        sources.clear();
-        for kept in keeping {
-            for row in (0..fixed.len()).take_while(|&row| fixed[row] > kept) {
-                let (index, origin) = chunks.locate(ranking.rank_bitten(all_rows, &fixed, row, kept));
-                let Some(list) = pass.wait_for(index)? else { return Ok(false) };
-                sources.push((list, origin));
-            }
-        }
         let len = ranking.size(block.rows, bound) as usize;
-        for start in (0..len).step_by(WINDOW) {
-            job.check()?;
-            for &(list, origin) in &sources {
-                list.mark(origin + start..origin + len.min(start + WINDOW), origin, won);
-            }
+        markers.clear();
+        for (source, origin) in keeping.flat_map(|kept| chunks.sources(ranking, &fixed, kept)) {
+            markers.push(Marker::new(sweep.list(value, source), origin, len, won));
         }
+        mark(&mut markers, len, won, job)?;
         if bound < block.bound {
             bits::grow(simd, won, ranking, block.rows, bound, job)?;
         }
     }
-    Ok(true)
+    Ok(())
+}
+
+#[inline(always)]
+fn mark(markers: &mut [Marker<'_>], len: usize, bits: &mut [u64], job: &Job) -> Result<(), Error> {
+    for start in (0..len).step_by(WINDOW) {
+        if start > 0 {
+            job.check()?;
+        }
+        for marker in &mut *markers {
+            marker.mark_until(len.min(start + WINDOW), bits);
+        }
+    }
+    Ok(())
 }

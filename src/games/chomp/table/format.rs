@@ -6,14 +6,14 @@ use crc32fast::Hasher;
 
 use super::Table;
 use crate::games::chomp::Board;
-use crate::games::chomp::sweep::{Layout, Losses, Ranking, Sweep};
+use crate::games::chomp::sweep::{Layout, Losses, Ranking, Sweep, least_bytes};
 use crate::{Error, FileProblem, Job, Play};
 
 const MAGIC: [u8; 8] = *b"\x89CHOMP\r\n";
 const VERSION: u32 = 1;
 pub(super) const HEADER_BYTES: u64 = 56;
 /// A record's count of pairs and its checksum.
-const RECORD_OVERHEAD: u64 = 8;
+const RECORD_OVERHEAD: u64 = 12;
 /// No layout cuts a box more finely than this.
 const MOST_CUTS: u64 = 1 << 32;
 
@@ -107,7 +107,7 @@ impl Header {
     /// Whether the file is too short to be a finished table, judged without allocating.
     pub(super) fn is_surely_unfinished(&self) -> Result<bool, Error> {
         let (positions, chunks) = self.extent()?;
-        Ok(self.records < chunks || self.length / RECORD_OVERHEAD < chunks || self.length / 4 < positions >> 16)
+        Ok(self.records < chunks || self.length / RECORD_OVERHEAD < chunks || self.length < least_bytes(positions))
     }
 
     pub(super) fn check_length(&self, file_length: u64) -> Result<(), Failure> {
@@ -129,24 +129,23 @@ impl Header {
 
     /// Writes the next record and counts it.
     pub(super) fn append(&mut self, losses: &Losses, file: &mut impl Write) -> io::Result<()> {
-        let (ends, pairs) = losses.raw();
-        let counts = std::iter::once(&ends[ends.len() - 1]).chain(ends);
-        let counts: Vec<u8> = counts.flat_map(|count| count.to_le_bytes()).collect();
+        let steps = losses.bytes();
+        let pairs = (steps.len() as u64 / 3).to_le_bytes();
         let mut checksum = self.checksum(self.records);
-        checksum.update(&counts);
-        checksum.update(pairs);
-        for bytes in [&counts, pairs, &checksum.finalize().to_le_bytes()] {
+        checksum.update(&pairs);
+        checksum.update(steps);
+        for bytes in [&pairs, steps, &checksum.finalize().to_le_bytes()] {
             file.write_all(bytes)?;
         }
         self.records += 1;
-        self.length += (counts.len() + pairs.len() + 4) as u64;
+        self.length += RECORD_OVERHEAD + steps.len() as u64;
         Ok(())
     }
 
     /// Reads the records up to the last checkpoint, which `check_length` has found to be there.
     pub(super) fn read_records(&self, file: &mut impl Read, job: &Job) -> Result<Table, Failure> {
         let ranking = Ranking::new(&Board::rectangle(self.rows, self.columns)?, job)?;
-        let sweep = Sweep::with_layout(ranking, self.layout, Play::Normal, job)?;
+        let sweep = Sweep::new(ranking, self.layout, Play::Normal, job)?;
         let mut left = self.length - HEADER_BYTES;
         for place in 0..self.records {
             job.check()?;
@@ -154,29 +153,28 @@ impl Header {
                 return damaged("it counts more records than it can have");
             };
             let mut checksum = self.checksum(place);
-            let pairs = read_word(file, &mut checksum)?;
-            let bytes = RECORD_OVERHEAD + 4 * Losses::segments(len) as u64 + 3 * u64::from(pairs);
-            let Some(rest) = left.checked_sub(bytes) else {
+            let mut read = |bytes: &mut [u8]| {
+                file.read_exact(bytes)?;
+                checksum.update(bytes);
+                Ok::<_, Failure>(())
+            };
+            let mut pairs = [0; 8];
+            read(&mut pairs)?;
+            let pairs = u64::from_le_bytes(pairs);
+            let Some(rest) = (left - RECORD_OVERHEAD).checked_sub(pairs.saturating_mul(3)) else {
                 return damaged(format!("record {place} runs past the end"));
             };
             left = rest;
 
-            let mut losses = Losses::blank(len, pairs as usize, job)?;
-            let (ends, pairs) = losses.raw_mut();
-            for end in ends {
-                *end = read_word(file, &mut checksum)?;
-            }
-            for piece in pairs.chunks_mut(1 << 22) {
-                job.check()?;
-                file.read_exact(piece)?;
-                checksum.update(piece);
-            }
-            if read_word(file, &mut Hasher::new())? != checksum.finalize() {
+            let losses = Losses::decode(pairs.try_into().unwrap_or(usize::MAX), len, job, read)?;
+            let mut stored = [0; 4];
+            file.read_exact(&mut stored)?;
+            if u32::from_le_bytes(stored) != checksum.finalize() {
                 return damaged(format!("record {place} fails its checksum"));
             }
-            if !losses.validate(len, job)? {
+            let Some(losses) = losses else {
                 return damaged(format!("record {place} is no list of losses"));
-            }
+            };
             slot.get_or_init(|| losses);
         }
         if left > 0 {
@@ -184,11 +182,4 @@ impl Header {
         }
         Ok(Table { rows: self.rows, columns: self.columns, sweep })
     }
-}
-
-fn read_word(file: &mut impl Read, checksum: &mut Hasher) -> io::Result<u32> {
-    let mut bytes = [0; 4];
-    file.read_exact(&mut bytes)?;
-    checksum.update(&bytes);
-    Ok(u32::from_le_bytes(bytes))
 }

@@ -6,7 +6,7 @@ mod format;
 use std::fmt;
 use std::path::Path;
 
-use super::sweep::{Ranking, Sweep};
+use super::sweep::{Layout, Ranking, Sweep};
 use super::{Bite, Board};
 use crate::{Error, Job, Limits, Outcome, Play};
 
@@ -67,7 +67,8 @@ impl Table {
 
     fn unsolved(rows: usize, columns: usize, job: &Job) -> Result<Self, Error> {
         let ranking = Ranking::new(&Board::rectangle(rows, columns)?, job)?;
-        Ok(Self { rows, columns, sweep: Sweep::new(ranking, Play::Normal, job)? })
+        let layout = Layout::for_ranking(&ranking, false);
+        Ok(Self { rows, columns, sweep: Sweep::new(ranking, layout, Play::Normal, job)? })
     }
 
     /// The rows of the box.

@@ -1,0 +1,143 @@
+//! Running passes over all chunks, on as many threads as pay.
+//!
+//! A thread takes the first chunk of the schedule whose sources are all listed. If the present pass
+//! has none, it looks in the next pass. Each list is the same whoever makes it.
+
+use std::ops::Range;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Mutex, PoisonError};
+
+use super::Sweep;
+use super::chunks::Layout;
+use super::leaves::Leaves;
+use super::worker::Worker;
+use crate::control::{Backoff, Crew};
+use crate::{Error, Job};
+
+/// With fewer chunks than this for each, threads mostly wait for one another.
+const CHUNKS_PER_THREAD: usize = 4;
+
+/// What passes share and a finished sweep no longer needs.
+pub(super) struct Workshop {
+    leaves: Leaves,
+    workers: Mutex<Vec<Worker>>,
+    threads: usize,
+}
+
+impl Workshop {
+    pub(super) fn new(sweep: &Sweep, job: &Job) -> Result<Self, Error> {
+        let useful = sweep.chunks.all.len() / CHUNKS_PER_THREAD;
+        let alone = useful < 2 || sweep.chunks.layout == Layout::ByFirstRow;
+        let threads = if alone { 1 } else { job.threads().min(useful) };
+        let leaves = Leaves::new(&sweep.ranking, job)?;
+        let held = job.stats().memory;
+        let mut workers = vec![Worker::new(sweep, job)?];
+        // The lists come first: further threads start only if they leave most of the memory free.
+        let each = job.stats().memory.saturating_sub(held);
+        while workers.len() < threads && job.admit(4 * workers.len() as u64, each).is_ok() {
+            workers.push(Worker::new(sweep, job)?);
+        }
+        Ok(Self { leaves, threads: workers.len(), workers: Mutex::new(workers) })
+    }
+}
+
+/// How far one pass has got.
+struct Pass {
+    value: usize,
+    /// By place in the schedule.
+    claimed: Vec<AtomicBool>,
+    /// Every earlier place is claimed.
+    first_free: AtomicUsize,
+    missing: AtomicUsize,
+}
+
+pub(super) struct Passes<'a> {
+    sweep: &'a Sweep,
+    workshop: &'a Workshop,
+    job: &'a Job,
+    passes: Vec<Pass>,
+    crew: Crew,
+}
+
+impl<'a> Passes<'a> {
+    pub(super) fn new(sweep: &'a Sweep, workshop: &'a Workshop, values: Range<usize>, job: &'a Job) -> Self {
+        let pass = |value: usize| {
+            let listed = sweep.chunks.schedule.iter().map(|&index| sweep.has_list(value, index));
+            let missing = listed.clone().filter(|listed| !listed).count().into();
+            Pass { value, claimed: listed.map(AtomicBool::new).collect(), first_free: 0.into(), missing }
+        };
+        Self { sweep, workshop, job, passes: values.map(pass).collect(), crew: Crew::default() }
+    }
+
+    /// Runs until the passes are finished, or `after_pass` says that a finished one is enough.
+    /// Only the calling thread calls the closures.
+    pub(super) fn run(
+        &self,
+        mut after_chunk: impl FnMut() -> Result<(), Error>,
+        mut after_pass: impl FnMut(usize) -> bool,
+    ) -> Result<(), Error> {
+        let mut unfinished = self.passes.iter().peekable();
+        let lead = || {
+            self.work(|| {
+                after_chunk()?;
+                while let Some(pass) = unfinished.next_if(|pass| pass.missing.load(Acquire) == 0) {
+                    if after_pass(pass.value) {
+                        return Ok(true);
+                    }
+                }
+                Ok(unfinished.peek().is_none())
+            })
+        };
+        self.crew.run(self.workshop.threads - 1, lead, || self.work(|| Ok(false)))
+    }
+
+    fn work(&self, mut is_done: impl FnMut() -> Result<bool, Error>) -> Result<(), Error> {
+        let Self { sweep, workshop, job, .. } = *self;
+        let workers = || workshop.workers.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut worker = workers().pop().expect("there is a worker for each thread");
+        let mut backoff = Backoff::default();
+        while !self.crew.is_dismissed() && !is_done()? {
+            job.check()?;
+            let Some((pass, index)) = self.passes.iter().find_map(|pass| Some((pass, self.claim(pass)?))) else {
+                backoff.wait();
+                continue;
+            };
+            let losses = worker.solve(sweep, &workshop.leaves, pass.value, index, job)?;
+            sweep.lists[pass.value][index].get_or_init(|| losses);
+            pass.missing.fetch_sub(1, AcqRel);
+            job.add_positions(sweep.chunks.all[index].len as u64);
+            backoff = Backoff::default();
+        }
+        workers().push(worker);
+        Ok(())
+    }
+
+    /// Takes a chunk of `pass` that is ready to be solved.
+    fn claim(&self, pass: &Pass) -> Option<usize> {
+        let (schedule, threads) = (&self.sweep.chunks.schedule, self.workshop.threads);
+        let is_free = |&place: &usize| !pass.claimed[place].load(Relaxed);
+        let first = (pass.first_free.load(Relaxed)..schedule.len()).find(is_free).unwrap_or(schedule.len());
+        pass.first_free.store(first, Relaxed);
+        let mut candidates = (first..schedule.len()).filter(is_free).take(16 * threads);
+        let place = candidates.find(|&place| {
+            // One thread alone follows the schedule, so the next chunk is always ready.
+            (threads == 1 || self.is_ready(pass.value, schedule[place]))
+                && !pass.claimed[place].swap(true, Relaxed)
+        })?;
+        Some(schedule[place])
+    }
+
+    fn is_ready(&self, value: usize, index: usize) -> bool {
+        let Sweep { ranking, chunks, .. } = self.sweep;
+        if value > 0 && !self.sweep.has_list(value - 1, index) {
+            return false;
+        }
+        let fixed = chunks.all[index].fixed_rows(ranking);
+        // The smallest bites lead to the latest chunks, so a "no" comes soonest this way round.
+        (0..fixed.first().map_or(0, |&longest| longest))
+            .rev()
+            .flat_map(|kept| chunks.sources(ranking, &fixed, kept))
+            .all(|(source, _)| self.sweep.has_list(value, source))
+    }
+}
