@@ -64,12 +64,10 @@ fn pace(vector: usize, job: &Job) -> Result<(), Error> {
     if (vector + 1).is_multiple_of(VECTORS_BETWEEN_CHECKS) { job.check() } else { Ok(()) }
 }
 
-/// Clears from bit `len` on, as far as any reader looks.
+/// Clears from the word of bit `len` on, as far as any reader looks.
 #[inline(always)]
-pub(super) fn end_at(bits: &mut [u64], len: usize) {
-    let tail = &mut bits[len / 64..len / 64 + 2 * LANES + 1];
-    tail[0] &= (1 << (len % 64)) - 1;
-    tail[1..].fill(0);
+pub(super) fn clear_from(bits: &mut [u64], len: usize) {
+    bits[len / 64..len / 64 + 2 * LANES + 1].fill(0);
 }
 
 /// ORs `from`, which ends at `len`, into `to` from bit `at` on.
@@ -121,28 +119,31 @@ pub(super) fn grow<S: Simd>(
 ) -> Result<(), Error> {
     let old = ranking.size(rows, bound) as usize;
     let last_word = if old >= 64 { word_at(shadow, old - 64) } else { shadow[0] << (64 - old) };
-    let mut end = old;
+    // `partial` is what the word of bit `end` holds so far.
+    let (mut end, mut partial) = (old, shadow[old / 64] & ((1 << (old % 64)) - 1));
     for rest in (0..rows).rev() {
         if ranking.longest(rest + 1) <= bound {
             break;
         }
         let (piece, word, used) = (ranking.size(rest, bound) as usize, end / 64, end % 64);
-        let kept = shadow[word] & ((1 << used) - 1);
+        end += piece;
         if piece <= 64 {
-            let shifted = u128::from(last_word >> (64 - piece)) << used;
-            shadow[word + 1] = (shifted >> 64) as u64;
-            shadow[word] = kept | shifted as u64;
+            let shifted = u128::from(last_word >> (64 - piece)) << used | u128::from(partial);
+            shadow[word] = shifted as u64;
+            partial = if used + piece >= 64 { (shifted >> 64) as u64 } else { shifted as u64 };
         } else {
             let (from, head) = (old - piece, 64 - used);
-            shadow[word] = kept | word_at(shadow, from) << used;
+            let first = partial | word_at(shadow, from) << used;
             for vector in 0..(piece - head).div_ceil(VECTOR_BITS) {
                 pace(vector, job)?;
                 let copied = vector_at(simd, shadow, from + head + vector * VECTOR_BITS);
                 store(copied, shadow, word + 1 + vector * LANES);
             }
+            shadow[word] = first;
+            partial = last_word >> 1 >> (63 - end % 64);
         }
-        end += piece;
     }
-    end_at(shadow, end);
+    clear_from(shadow, end);
+    shadow[end / 64] = partial;
     Ok(())
 }

@@ -24,8 +24,10 @@ impl Layout {
         } else if thin {
             Self::ByFirstRow
         } else {
-            let tune = |name, default: u32| std::env::var(name).map_or(default, |v| v.parse().unwrap());
-            Self::AtMost((positions >> tune("DIV", if several_passes { 3 } else { 7 })).clamp(1 << tune("MIN", 18), 1 << tune("MAX", 27)))
+            // Fewer chunks mean fewer lists to read, and more keep threads busy and fit the cache.
+            // Several passes give threads work enough, since one can follow close behind another.
+            let share = positions >> if several_passes { 3 } else { 8 };
+            Self::AtMost(share.clamp(1 << 18, 1 << 26))
         }
     }
 }

@@ -40,19 +40,21 @@ pub(super) struct Kernel<'a, S> {
     /// The inherited wins. Shadows are ORed in as the work goes on.
     pub(super) won: &'a mut [u64],
     pub(super) levels: &'a mut [Level],
+    /// Its first `found` entries are the losses so far, and the rest is room for more.
     pub(super) losses: &'a mut Vec<usize>,
+    pub(super) found: usize,
     pub(super) memory: &'a mut Reservation,
     pub(super) job: &'a Job,
 }
 
 impl<S: Simd> Kernel<'_, S> {
-    /// Appends the ranks of the losses of `whole` to `losses`, in order.
+    /// Puts the ranks of the losses of `whole` in `losses`, in order, and returns their number.
     #[inline(always)]
-    pub(super) fn solve(mut self, whole: Block) -> Result<(), Error> {
+    pub(super) fn solve(mut self, whole: Block) -> Result<usize, Error> {
         let (simd, ranking, job) = (self.simd, self.ranking, self.job);
-        self.memory.make_room(self.losses, LEAF_BITS)?;
+        self.make_room_for_a_leaf()?;
         if self.solve_directly(whole, 0, None) {
-            return Ok(());
+            return Ok(self.found);
         }
         self.enter(whole, 0);
         let (mut rows, mut steps) = (whole.rows, 0u32);
@@ -60,7 +62,7 @@ impl<S: Simd> Kernel<'_, S> {
             let level = &mut self.levels[rows];
             if level.length == level.bound {
                 if rows == whole.rows {
-                    return Ok(());
+                    return Ok(self.found);
                 }
                 rows += 1;
                 continue;
@@ -70,16 +72,17 @@ impl<S: Simd> Kernel<'_, S> {
                 job.check()?;
             }
 
-            for &rank in &self.losses[level.first_loss..] {
-                bits::set(&mut level.shadow, rank - level.at);
+            let (shadow, at) = (&mut level.shadow[..], level.at);
+            for &rank in &self.losses[level.first_loss..self.found] {
+                bits::set(shadow, rank - at);
             }
-            bits::grow(simd, &mut level.shadow, ranking, rows - 1, level.length, job)?;
+            bits::grow(simd, shadow, ranking, rows - 1, level.length, job)?;
             level.at += ranking.size(rows - 1, level.length) as usize;
             level.length += 1;
-            level.first_loss = self.losses.len();
+            level.first_loss = self.found;
 
             let (block, at) = (ranking.block(rows - 1, level.length), level.at);
-            self.memory.make_room(self.losses, LEAF_BITS)?;
+            self.make_room_for_a_leaf()?;
             if !self.solve_directly(block, at, Some(rows)) {
                 let len = ranking.size(block.rows, block.bound) as usize;
                 bits::or_into(simd, self.won, at, &self.levels[rows].shadow, len, job)?;
@@ -87,6 +90,14 @@ impl<S: Simd> Kernel<'_, S> {
                 rows -= 1;
             }
         }
+    }
+
+    #[inline(always)]
+    fn make_room_for_a_leaf(&mut self) -> Result<(), Error> {
+        if self.found + LEAF_BITS > self.losses.len() {
+            self.job.resize(self.losses, self.found + 2 * LEAF_BITS, 0, self.memory)?;
+        }
+        Ok(())
     }
 
     /// The inherited wins from rank `at + offset` on, with the shadow of level `shadow` over them.
@@ -111,19 +122,23 @@ impl<S: Simd> Kernel<'_, S> {
                 let word = bits::open_lanes(self.simd, wins).trailing_zeros() as usize;
                 if word < LANES {
                     let rank = offset + 64 * word + wins.as_slice()[word].trailing_ones() as usize;
-                    self.losses.extend((rank < len).then_some(at + rank));
+                    self.losses[self.found] = at + rank;
+                    self.found += usize::from(rank < len);
                     break;
                 }
             }
         } else if block.bound <= leaf.bound {
             let wins = [self.wins(at, 0, shadow), self.wins(at, VECTOR_BITS, shadow)];
-            let losses = &mut *self.losses;
+            let (losses, found) = (&mut self.losses[..], &mut self.found);
             leaf.solve(
                 self.simd,
                 block.bound,
                 wins,
                 #[inline(always)]
-                |rank, _| losses.push(at + rank),
+                |rank, _| {
+ losses[*found] = at + rank;
+ *found += 1;
+ },
             );
         } else {
             return false;
@@ -136,18 +151,19 @@ impl<S: Simd> Kernel<'_, S> {
     fn enter(&mut self, block: Block, at: usize) {
         let (simd, leaf) = (self.simd, &self.leaves.by_rows[block.rows]);
         let last_start = self.ranking.before(block.rows, leaf.bound) as usize;
-        let mut first_loss = self.losses.len();
+        let mut first_loss = self.found;
         let mut shaded: Pair<S> = [u64x8::splat(simd, 0); 2];
         if leaf.bound > 0 {
             let wins = [self.wins(at, 0, None), self.wins(at, VECTOR_BITS, None)];
-            let losses = &mut *self.losses;
+            let (losses, found) = (&mut self.losses[..], &mut self.found);
             leaf.solve(
                 simd,
                 leaf.bound,
                 wins,
                 #[inline(always)]
                 |rank, parents| {
-                    losses.push(at + rank);
+                    losses[*found] = at + rank;
+ *found += 1;
                     // The parents that earlier losses have in the last sub-block are its shadow.
                     let earlier = rank < last_start;
                     let keep = u64x8::splat(simd, u64::from(earlier).wrapping_neg());
@@ -156,7 +172,8 @@ impl<S: Simd> Kernel<'_, S> {
                 },
             );
         } else if self.won[at / 64] >> (at % 64) & 1 == 0 {
-            self.losses.push(at);
+            self.losses[self.found] = at;
+ self.found += 1;
         }
 
         let mut padded = [0; 4 * LANES + 1];

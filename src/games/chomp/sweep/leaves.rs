@@ -15,6 +15,11 @@ struct Mask([u64; 2 * LANES]);
 
 impl Mask {
     #[inline(always)]
+    fn first_open(&self, word: usize) -> usize {
+        64 * word + self.0[word].trailing_ones() as usize
+    }
+
+    #[inline(always)]
     fn load<S: Simd>(&self, simd: S) -> Pair<S> {
         [bits::load(simd, &self.0, 0), bits::load(simd, &self.0, LANES)]
     }
@@ -43,7 +48,7 @@ pub(super) struct Leaves {
 impl Leaves {
     pub(super) fn new(ranking: &Ranking, job: &Job) -> Result<Self, Error> {
         // Masks cost more to make than they save on a small board.
-        let most = (ranking.positions() / 256).min(std::env::var("LEAF").map_or(1024,|v|v.parse().unwrap()));
+        let most = (ranking.positions() / 256).min(LEAF_BITS as u64);
         let (mut by_rows, mut memory) = (Vec::new(), job.reservation());
         memory.make_room(&mut by_rows, ranking.rows() + 1)?;
         by_rows.push(Leaf::default());
@@ -97,17 +102,24 @@ impl Leaf {
     ) {
         let beyond = self.beyond[bound].load(simd);
         let (mut low, mut high) = (won[0] | beyond[0], won[1] | beyond[1]);
+        let mut fetched = 0;
+        let masks = &self.parents[..];
         loop {
             let open = bits::open_lanes(simd, low) | bits::open_lanes(simd, high) << LANES;
             if open == 0 {
+                std::hint::black_box(fetched);
                 return;
             }
             let mut words = Mask::default();
             bits::store(low, &mut words.0, 0);
             bits::store(high, &mut words.0, LANES);
-            let word = open.trailing_zeros() as usize % (2 * LANES);
-            let rank = 64 * word + words.0[word].trailing_ones() as usize;
-            let parents = self.parents[rank].load(simd);
+            let rank = words.first_open(open.trailing_zeros() as usize % (2 * LANES));
+            let parents = masks[rank].load(simd);
+            // The next open word often holds the next loss. Reading its mask now hides a cache miss.
+            let next = (open & (open - 1) | 1 << open.ilog2()).trailing_zeros() as usize % (2 * LANES);
+            if let Some(Mask(likely)) = masks.get(words.first_open(next)) {
+                fetched ^= likely[0] ^ likely[LANES];
+            }
             (low, high) = (low | parents[0], high | parents[1]);
             lost(rank, parents);
         }

@@ -185,19 +185,39 @@ impl<'a> Marker<'a> {
     /// Marks every loss before bit `end`.
     #[inline(always)]
     pub(super) fn mark_until(&mut self, end: usize, bits: &mut [u64]) {
+        /// A one in the lowest bit of each of four steps.
+        const ONES: u64 = 0x001_001_001_001;
+
         let (mut pairs, mut at) = (self.pairs, self.at);
-        while let [pair, later @ ..] = pairs {
-            let [first, second] = unpack(pair);
-            let (middle, last) = (at + first, at + first + second);
-            if last >= end {
-                if middle < end && first != SKIP {
-                    bits::set(bits, middle);
+        loop {
+            // Four steps at a time, while none is a skip.
+            while let [_, _, later @ ..] = pairs
+                && let Some(bytes) = pairs.as_flattened().first_chunk()
+            {
+                let four = u64::from_le_bytes(*bytes);
+                let mut reached = at;
+                let ranks = [0, 12, 24, 36].map(|shift| {
+                    reached += (four >> shift) as usize & SKIP;
+                    reached
+                });
+                if reached >= end || (!four).wrapping_sub(ONES) & four & ONES << 11 != 0 {
+                    break;
                 }
+                ranks.into_iter().for_each(|rank| bits::set(bits, rank));
+                (pairs, at) = (later, reached);
+            }
+            let [pair, later @ ..] = pairs else { break };
+            let [first, second] = unpack(pair);
+            if first != SKIP && at + first < end {
+                bits::set(bits, at + first);
+            }
+            if at + first + second >= end {
                 break;
             }
-            bits[middle / 64] |= u64::from(first != SKIP) << (middle % 64);
-            bits[last / 64] |= u64::from(second != SKIP) << (last % 64);
-            (pairs, at) = (later, last);
+            (pairs, at) = (later, at + first + second);
+            if second != SKIP {
+                bits::set(bits, at);
+            }
         }
         *self = Self { pairs, at };
     }

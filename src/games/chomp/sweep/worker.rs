@@ -75,11 +75,10 @@ impl Worker {
         dispatch!(level, simd => self.gather_wins(simd, &task, index))?;
         let Self { won, levels, losses, steps, memory, .. } = self;
         let (ranking, Chunk { block, len, .. }) = (&sweep.ranking, task.chunk);
-        losses.clear();
-        dispatch!(level, simd => {
-            Kernel { simd, ranking, leaves, won, levels, losses, memory, job }.solve(block)
+        let found = dispatch!(level, simd => {
+            Kernel { simd, ranking, leaves, won, levels, losses, found: 0, memory, job }.solve(block)
         })?;
-        dispatch!(level, _simd => Losses::encode(losses, len, steps, memory, job))
+        dispatch!(level, _simd => Losses::encode(&losses[..found], len, steps, memory, job))
     }
 
     #[inline(always)]
@@ -119,7 +118,7 @@ fn inherit<S: Simd>(simd: S, task: &Task<'_>, least_kept: usize, won: &mut [u64]
     let (block, fixed) = (chunk.block, chunk.fixed_rows(ranking));
     let longest = fixed.first().map_or(0, |&length| length);
     if least_kept == 0 {
-        bits::end_at(won, 0);
+        bits::clear_from(won, 0);
     }
     let mut markers = Vec::new();
     for bound in least_kept.min(block.bound)..=block.bound {
