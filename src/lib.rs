@@ -1,14 +1,107 @@
-//! x
+//! Solves impartial combinatorial games: who wins, with which moves, and the Grundy value.
+//!
+//! ```
+//! use impartial::games::chomp::{Bite, Board};
+//! use impartial::{Chomp, Outcome, grundy, solve, winning_moves};
+//!
+//! let board = Board::rectangle(3, 5)?;
+//! assert_eq!(solve::<Chomp>(board.clone())?, Outcome::Win);
+//! assert_eq!(grundy::<Chomp>(board.clone())?.get(), 11);
+//! assert_eq!(winning_moves::<Chomp>(board)?, [Bite { row: 3, column: 4 }]);
+//! # Ok::<(), impartial::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | ask one question | [`solve`], [`grundy`], [`winning_move`], [`winning_moves`] |
+//! | ask many, play misère, find best play, check a claim, set limits | [`Solver`] |
+//! | describe your own game | [`Game`], and [`NamedMoves`] to name its moves |
+//! | use a built-in game, a closure, a graph or a sum | [`games`] |
+//! | keep or save every Chomp position in a box | [`games::chomp::Table`] |
+//! | draw the answer | [`picture`] |
+//!
+//! Outcomes are for the player about to move. Nothing here recurses, wraps or grows without bound:
+//! work that passes its [`Limits`] ends in an [`Error`].
+//!
+//! # Features
+//!
+//! - `threads`, on by default, spreads large jobs over the cores. The answers are the same without.
+//! - `serde` serializes positions, moves and results. Positions are stored as their text, and are
+//!   validated when read.
+
 mod control;
 mod error;
 mod game;
 pub mod games;
+pub mod picture;
 mod solver;
 mod values;
 
 pub use control::{CancelToken, Job, Limits, Method, Reservation, Stats};
 pub use error::{Error, FileProblem};
 pub use game::{Engine, Game, NamedMoves};
-pub use games::{Chomp, Ferguson};
+#[doc(no_inline)]
+pub use games::{Chomp, Divisor, Ferguson};
 pub use solver::{Counterexample, Hook, HookFault, Solver};
 pub use values::{Nimber, Outcome, Play};
+
+/// Who wins `state`, under normal play and the default [`Limits`].
+///
+/// ```
+/// use impartial::{Chomp, Outcome, solve};
+///
+/// assert_eq!(solve::<Chomp>("5,5,3".parse()?)?, Outcome::Loss);
+/// # Ok::<(), impartial::Error>(())
+/// ```
+pub fn solve<G: Game + Default>(state: G::State) -> Result<Outcome, Error> {
+    Solver::<G>::default().outcome(&state)
+}
+
+/// The Grundy value of `state`, under normal play and the default [`Limits`].
+///
+/// ```
+/// use impartial::{Chomp, grundy};
+///
+/// assert_eq!(grundy::<Chomp>("2x171".parse()?)?.get(), 256);
+/// # Ok::<(), impartial::Error>(())
+/// ```
+pub fn grundy<G: Game + Default>(state: G::State) -> Result<Nimber, Error> {
+    Solver::<G>::default().grundy(&state)
+}
+
+/// One move that wins `state`, or `None` if no move does.
+///
+/// ```
+/// use impartial::{Divisor, winning_move};
+///
+/// assert_eq!(winning_move::<Divisor>("5".parse()?)?, Some(4));
+/// # Ok::<(), impartial::Error>(())
+/// ```
+pub fn winning_move<G: NamedMoves + Default>(state: G::State) -> Result<Option<G::Move>, Error> {
+    Solver::<G>::default().winning_move(&state)
+}
+
+/// Every move that wins `state`. For a game without named moves, use
+/// [`Solver::winning_successors`].
+///
+/// ```
+/// use impartial::{Divisor, winning_moves};
+///
+/// assert_eq!(winning_moves::<Divisor>("8".parse()?)?, [2, 5, 7]);
+/// # Ok::<(), impartial::Error>(())
+/// ```
+pub fn winning_moves<G: NamedMoves + Default>(state: G::State) -> Result<Vec<G::Move>, Error> {
+    Solver::<G>::default().winning_moves(&state)
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/your-own-game.md")]
+struct YourOwnGame;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/limits.md")]
+struct LimitsAndErrors;

@@ -1,6 +1,44 @@
-//! The built-in games.
+//! The built-in games, and ways to make games from others. They use only the hooks that your own
+//! [`Game`](crate::Game) can use.
+//!
+//! | Game | Position | Move |
+//! | --- | --- | --- |
+//! | [`Ferguson`] | [`ferguson::Boxes`] | [`ferguson::Split`] |
+//! | [`Chomp`] | [`chomp::Board`] | [`chomp::Bite`] |
+//! | [`Divisor`] | [`divisor::Numbers`] | the number picked |
+//! | [`Nim`] | [`heaps::Heaps`] | [`heaps::Take`] |
+//! | [`Subtraction`] | `u64` | the stones taken |
+//! | [`Octal`], [`GrundysGame`] | [`heaps::Heaps`] | [`heaps::Replace`] |
+//! | [`Wythoff`] | [`wythoff::Piles`] | [`wythoff::Take`] |
+//! | [`Cram`] | [`cram::Grid`] | [`cram::Domino`] |
+//! | [`Poset`] | [`poset::Elements`] | the element picked |
+//! | [`Sum`] of two games | a pair | [`sum::Side`] |
+//! | [`SumOf`] one game | a `Vec` | [`sum::InPart`] |
+//! | [`Graph`], from a list of edges | a node | the node moved to |
+//! | [`FnGame`], from a closure | anything | |
+
 pub mod chomp;
+pub mod cram;
+pub mod divisor;
 pub mod ferguson;
+mod fn_game;
+mod graph;
+pub mod heaps;
+mod packed_poset;
+pub mod poset;
+pub mod sum;
 mod text;
-pub use chomp::Chomp;
-pub use ferguson::Ferguson;
+pub mod wythoff;
+
+#[doc(no_inline)]
+pub use {
+    chomp::Chomp,
+    cram::Cram,
+    divisor::Divisor,
+    ferguson::Ferguson,
+    heaps::{GrundysGame, Nim, Octal, Period, Subtraction},
+    poset::Poset,
+    sum::{Sum, SumOf},
+    wythoff::Wythoff,
+};
+pub use {fn_game::FnGame, graph::Graph};

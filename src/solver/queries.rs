@@ -117,7 +117,7 @@ impl<G: NamedMoves> Solver<G> {
         })
     }
 
-    /// Every move that wins. The built-in games list theirs in ascending order.
+    /// Every move that wins. Those of Chomp, Divisor and Ferguson come in ascending order.
     pub fn winning_moves(&mut self, state: &G::State) -> Result<Vec<G::Move>, Error> {
         self.ask(|query| {
             let targets = query.successors_with_grundy(state, Nimber::ZERO, usize::MAX)?;

@@ -1,0 +1,156 @@
+//! Positions of the divisor game.
+
+use std::fmt;
+use std::str::FromStr;
+
+use num_integer::Integer;
+use smallvec::SmallVec;
+
+use crate::Error;
+use crate::games::text::{Text, serde_as_text, write_list};
+
+/// The first and the last of some consecutive numbers.
+type Run = (u32, u32);
+
+/// The numbers that remain.
+///
+/// As text: `30` for 1 to 30, or a list such as `2,3,5` or `{4,6-30}`. A list of one number needs
+/// its brackets: `{7}`.
+///
+/// ```
+/// use impartial::games::divisor::Numbers;
+///
+/// assert_eq!("3".parse(), Numbers::new([1, 2, 3]));
+/// assert_eq!(Numbers::new([7])?.to_string(), "{7}");
+/// # Ok::<(), impartial::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Numbers {
+    /// Ascending, with a gap between neighbours.
+    runs: SmallVec<[Run; 6]>,
+}
+
+impl Numbers {
+    /// The starting position: 1 to `n`. Zero is an error.
+    pub fn up_to(n: u32) -> Result<Self, Error> {
+        if n == 0 {
+            return Err(Error::InvalidPosition("1 to 0 is an empty board; n must be at least 1".into()));
+        }
+        Self::from_runs(vec![(1, n)])
+    }
+
+    /// Any set of numbers, in any order. Zero and repeats are errors.
+    pub fn new(numbers: impl IntoIterator<Item = u32>) -> Result<Self, Error> {
+        Self::from_runs(numbers.into_iter().map(|number| (number, number)).collect())
+    }
+
+    fn from_runs(mut unsorted: Vec<Run>) -> Result<Self, Error> {
+        unsorted.sort_unstable();
+        let mut runs = SmallVec::<[Run; 6]>::new();
+        for (first, last) in unsorted {
+            match runs.last_mut() {
+                _ if first == 0 => {
+                    return Err(Error::InvalidPosition("0 is in the list; numbers start at 1".into()));
+                }
+                Some((_, end)) if first <= *end => {
+                    return Err(Error::InvalidPosition(format!("{first} is listed twice; list it once")));
+                }
+                Some((_, end)) if first - 1 == *end => *end = last,
+                _ => runs.push((first, last)),
+            }
+        }
+        Ok(Self { runs })
+    }
+
+    /// Whether `number` remains.
+    pub fn contains(&self, number: u32) -> bool {
+        let run = self.runs.get(self.runs.partition_point(|&(_, last)| last < number));
+        run.is_some_and(|&(first, _)| first <= number)
+    }
+
+    /// The remaining numbers, in ascending order.
+    pub fn iter(&self) -> impl Iterator<Item = u32> {
+        self.runs.iter().flat_map(|&(first, last)| first..=last)
+    }
+
+    /// Zero if none remains.
+    pub(super) fn largest(&self) -> u32 {
+        self.runs.last().map_or(0, |&(_, last)| last)
+    }
+
+    pub(super) fn count_above(&self, floor: u32) -> u64 {
+        self.runs.iter().map(|&(first, last)| u64::from(last.saturating_sub(floor.max(first - 1)))).sum()
+    }
+
+    pub(super) fn heap_bytes(&self) -> usize {
+        if self.runs.spilled() { self.runs.capacity() * size_of::<Run>() } else { 0 }
+    }
+
+    /// What is left after erasing `pick` and its divisors.
+    pub(super) fn picked(&self, pick: u32) -> Self {
+        let small: SmallVec<[u32; 8]> = (1..=pick.isqrt()).filter(|d| Integer::is_multiple_of(&pick, d)).collect();
+        let mut divisors = small.iter().copied().chain(small.iter().rev().map(|d| pick / d)).peekable();
+        let mut runs = SmallVec::new();
+        for &(first, last) in &self.runs {
+            // One below the next number to keep, so that it cannot overflow.
+            let mut done = first - 1;
+            while let Some(divisor) = divisors.next_if(|&divisor| divisor <= last) {
+                if divisor - 1 > done {
+                    runs.push((done + 1, divisor - 1));
+                }
+                done = done.max(divisor);
+            }
+            if done < last {
+                runs.push((done + 1, last));
+            }
+        }
+        Self { runs }
+    }
+}
+
+impl fmt::Display for Numbers {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        /// Longer runs are written as ranges.
+        const SPELLED_OUT: u32 = 32;
+
+        if let [(1, n)] = self.runs[..] {
+            return write!(f, "{n}");
+        }
+        let words = self.runs.iter().flat_map(|&(first, last)| match last - first {
+            SPELLED_OUT.. => vec![format!("{first}-{last}")],
+            _ => (first..=last).map(|number| number.to_string()).collect(),
+        });
+        f.write_str("{")?;
+        write_list(f, words)?;
+        f.write_str("}")
+    }
+}
+
+impl fmt::Debug for Numbers {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Numbers({self})")
+    }
+}
+
+impl FromStr for Numbers {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let text = Text::position(text, "n for 1 to n as in 30, or a list as in {2,3,6-9}");
+        let range = |word: &'_ str| -> Option<(usize, usize)> {
+            ["..=", "-"].into_iter().find_map(|sign| Some((word.find(sign).filter(|&at| at > 0)?, sign.len())))
+        };
+        let words = text.words()?;
+        if words == [text.trimmed()] && range(words[0]).is_none() {
+            return Self::up_to(text.number(words[0])?);
+        }
+        let run = |word: &str| {
+            let (first, last) = range(word).map_or((word, word), |(at, len)| (&word[..at], &word[at + len..]));
+            let (first, last) = (text.number(first)?, text.number(last)?);
+            if first <= last { Ok((first, last)) } else { Err(text.reject(format_args!("{word} runs backwards"))) }
+        };
+        Self::from_runs(words.into_iter().map(run).collect::<Result<_, _>>()?)
+    }
+}
+
+serde_as_text!(Numbers);

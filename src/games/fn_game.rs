@@ -1,0 +1,61 @@
+//! A game from a closure.
+
+use std::fmt::{self, Debug};
+use std::hash::Hash;
+
+use crate::Game;
+
+/// A game whose successors come from a closure, for when a new type is too much.
+///
+/// ```
+/// use impartial::games::FnGame;
+/// use impartial::{Outcome, Solver};
+///
+/// let subtract_a_square = FnGame::new(|&n: &u32| (1..=n.isqrt()).map(move |k| n - k * k));
+/// assert_eq!(Solver::new(subtract_a_square).outcome(&34)?, Outcome::Loss);
+/// # Ok::<(), impartial::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct FnGame<State, F> {
+    successors: F,
+    heap_bytes: fn(&State) -> usize,
+}
+
+impl<State, F> FnGame<State, F> {
+    /// The game with these successors. The closure's result may not borrow from the state.
+    pub fn new<I: IntoIterator<Item = State>>(successors: F) -> Self
+    where
+        F: Fn(&State) -> I,
+    {
+        Self { successors, heap_bytes: |_| 0 }
+    }
+
+    /// Supplies [`Game::heap_bytes`], for states that own heap memory.
+    #[must_use]
+    pub fn with_heap_bytes(self, heap_bytes: fn(&State) -> usize) -> Self {
+        Self { heap_bytes, ..self }
+    }
+}
+
+impl<State, F, I> Game for FnGame<State, F>
+where
+    State: Clone + Eq + Hash + Debug + Send + Sync,
+    F: Fn(&State) -> I + Sync,
+    I: IntoIterator<Item = State>,
+{
+    type State = State;
+
+    fn successors(&self, state: &State) -> impl Iterator<Item = State> {
+        (self.successors)(state).into_iter()
+    }
+
+    fn heap_bytes(&self, state: &State) -> usize {
+        (self.heap_bytes)(state)
+    }
+}
+
+impl<State, F> Debug for FnGame<State, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("FnGame").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,37 @@
+//! Grundy's game.
+
+use std::sync::LazyLock;
+
+use super::breaking::{Breaking, breaking_game};
+use super::{Heaps, Replace};
+use crate::{Error, Limits, Nimber};
+
+/// Break one heap into two of different sizes.
+///
+/// ```
+/// use impartial::games::GrundysGame;
+///
+/// assert_eq!(GrundysGame.values(8)?, [0, 0, 0, 1, 0, 2, 1, 0, 2].map(Into::into));
+/// # Ok::<(), impartial::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct GrundysGame;
+
+impl GrundysGame {
+    /// The Grundy values of the heaps `0..=last_heap`, under normal play.
+    pub fn values(&self, last_heap: u64) -> Result<Vec<Nimber>, Error> {
+        self.values_within(last_heap, &Limits::default())
+    }
+
+    /// [`values`](Self::values) under other limits than the default.
+    pub fn values_within(&self, last_heap: u64, limits: &Limits) -> Result<Vec<Nimber>, Error> {
+        self.rules().sequence().into_values(last_heap, limits)
+    }
+
+    fn rules(&self) -> &'static Breaking {
+        static RULES: LazyLock<Breaking> = LazyLock::new(|| Breaking { digits: vec![4], unequal: true });
+        &RULES
+    }
+}
+
+breaking_game!(GrundysGame);

@@ -1,0 +1,103 @@
+//! Octal games.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::breaking::{Breaking, breaking_game};
+use super::{Heaps, Period, Replace};
+use crate::games::text::{Text, serde_as_text};
+use crate::{Error, Limits, Nimber};
+
+/// A take-and-break game named by its octal code, such as `0.77`, `.77` or `4.72`.
+///
+/// The k-th digit after the point says what taking k stones from a heap may leave. It is the sum
+/// of 1 for nothing, 2 for one heap and 4 for two. A 4 before the point allows breaking a heap
+/// without taking any.
+///
+/// ```
+/// use impartial::games::{Octal, Period};
+///
+/// let kayles: Octal = "0.77".parse()?;
+/// assert_eq!(kayles.values(5)?, [0, 1, 2, 3, 1, 4].map(Into::into));
+/// assert_eq!(kayles.period(1000)?, Some(Period { preperiod: 71, period: 12 }));
+/// # Ok::<(), impartial::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Octal(Breaking);
+
+impl Octal {
+    /// Kayles, 0.77: knock down one pin, or two neighbours.
+    pub fn kayles() -> Self {
+        Self(Breaking { digits: vec![0, 7, 7], unequal: false })
+    }
+
+    /// Dawson's chess, 0.137: take a pin and its neighbours.
+    pub fn dawsons_chess() -> Self {
+        Self(Breaking { digits: vec![0, 1, 3, 7], unequal: false })
+    }
+
+    /// The Grundy values of the heaps `0..=last_heap`, under normal play.
+    pub fn values(&self, last_heap: u64) -> Result<Vec<Nimber>, Error> {
+        self.values_within(last_heap, &Limits::default())
+    }
+
+    /// [`values`](Self::values) under other limits than the default.
+    pub fn values_within(&self, last_heap: u64, limits: &Limits) -> Result<Vec<Nimber>, Error> {
+        self.0.sequence().into_values(last_heap, limits)
+    }
+
+    /// The period, if the heaps up to `max_heap` prove one. It stops computing once they do.
+    ///
+    /// The proof is Guy and Smith's theorem, and needs about twice the preperiod and the period.
+    pub fn period(&self, max_heap: u64) -> Result<Option<Period>, Error> {
+        self.period_within(max_heap, &Limits::default())
+    }
+
+    /// [`period`](Self::period) under other limits than the default.
+    pub fn period_within(&self, max_heap: u64, limits: &Limits) -> Result<Option<Period>, Error> {
+        self.0.sequence().into_period(max_heap, limits)
+    }
+
+    fn rules(&self) -> &Breaking {
+        &self.0
+    }
+}
+
+breaking_game!(Octal);
+
+impl fmt::Display for Octal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (first, rest) = self.0.digits.split_at(1);
+        write!(f, "{}.", first[0])?;
+        if rest.is_empty() { f.write_str("0") } else { rest.iter().try_for_each(|digit| write!(f, "{digit}")) }
+    }
+}
+
+impl fmt::Debug for Octal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Octal({self})")
+    }
+}
+
+impl FromStr for Octal {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let text = Text::rules(text, "an octal code, as in 0.77, .137 or 4.72");
+        let (whole, fraction) = text.trimmed().split_once(['.', '·']).unwrap_or((text.trimmed(), ""));
+        let first = match whole {
+            "" if fraction.is_empty() => return Err(text.reject("there is no digit")),
+            "" | "0" => 0,
+            "4" => 4,
+            _ => return Err(text.reject("only 0 or 4 may stand before the point")),
+        };
+        let mut digits = vec![first];
+        for character in fraction.trim_end_matches('0').chars() {
+            let digit = character.to_digit(8);
+            digits.push(digit.ok_or_else(|| text.reject(format_args!("{character:?} is no digit from 0 to 7")))? as u8);
+        }
+        Ok(Self(Breaking { digits, unequal: false }))
+    }
+}
+
+serde_as_text!(Octal);

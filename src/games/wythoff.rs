@@ -1,0 +1,179 @@
+//! Wythoff's game.
+
+use std::fmt;
+use std::str::FromStr;
+
+use num_integer::Roots;
+
+use super::text::{Text, serde_as_text};
+use crate::{Error, Game, NamedMoves, Nimber, Outcome, Play};
+
+/// Take any number of stones from one of two piles, or the same number from both.
+///
+/// The losses are (⌊kφ⌋, ⌊kφ⌋ + k) and their mirror images, tested in exact integer arithmetic.
+/// Grundy values have no known closed form, and take a search.
+///
+/// ```
+/// use impartial::games::Wythoff;
+/// use impartial::games::wythoff::{Piles, Take};
+/// use impartial::{Outcome, solve, winning_moves};
+///
+/// assert_eq!(solve::<Wythoff>(Piles::new(6, 10))?, Outcome::Loss);
+/// assert_eq!(winning_moves::<Wythoff>(Piles::new(6, 99))?, [Take { first: 0, second: 89 }]);
+/// # Ok::<(), impartial::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Wythoff;
+
+/// The stones in the two piles. As text: `6,10`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Piles {
+    first: u64,
+    second: u64,
+}
+
+/// A move: the stones taken from each pile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Take {
+    /// The stones taken from the first pile.
+    pub first: u64,
+    /// The stones taken from the second pile.
+    pub second: u64,
+}
+
+impl Piles {
+    /// Piles of these sizes. Either may be empty.
+    pub fn new(first: u64, second: u64) -> Self {
+        Self { first, second }
+    }
+
+    /// The stones in the first pile.
+    pub fn first(&self) -> u64 {
+        self.first
+    }
+
+    /// The stones in the second pile.
+    pub fn second(&self) -> u64 {
+        self.second
+    }
+
+    fn after(self, take: Take) -> Self {
+        Self::new(self.first - take.first, self.second - take.second)
+    }
+}
+
+/// ⌊kφ⌋, the smaller pile of the loss whose piles differ by `k`.
+///
+/// It is `None` only when 5k² passes 128 bits, and then the larger pile is past `u64::MAX`.
+fn lower(k: u64) -> Option<u128> {
+    let k = u128::from(k);
+    Some((k + Roots::sqrt(&(k * k).checked_mul(5)?)) / 2)
+}
+
+/// The other pile of the one loss that has a pile of `size`, unless it is too large for a pile.
+fn partner(size: u64) -> Option<u128> {
+    let size = u128::from(size);
+    // By bisection, the loss whose smaller pile, plus `weight` times the difference, is `size`.
+    let find = |weight: u128| {
+        let pile = |k: u64| Some(lower(k)? + weight * u128::from(k));
+        let fits = |k: &u64| pile(*k).is_some_and(|pile| pile <= size);
+        let k = (0..64).rev().fold(0, |k, bit| Some(k | 1 << bit).filter(fits).unwrap_or(k));
+        (pile(k) == Some(size)).then_some(u128::from(k))
+    };
+    find(0).map(|k| size + k).or_else(|| find(1).map(|k| size - k))
+}
+
+impl Game for Wythoff {
+    type State = Piles;
+
+    fn successors(&self, &piles: &Piles) -> impl Iterator<Item = Piles> {
+        let Piles { first, second } = piles;
+        let from_first = (0..first).map(move |left| Piles::new(left, second));
+        let from_second = (0..second).map(move |left| Piles::new(first, left));
+        let from_both = (1..=first.min(second)).rev().map(move |n| piles.after(Take { first: n, second: n }));
+        from_first.chain(from_second).chain(from_both)
+    }
+
+    fn canonical(&self, Piles { first, second }: Piles) -> Piles {
+        Piles::new(first.min(second), first.max(second))
+    }
+
+    fn size(&self, piles: &Piles) -> u64 {
+        piles.first.saturating_add(piles.second)
+    }
+
+    fn reachable_at_least(&self, piles: &Piles) -> u64 {
+        piles.first.saturating_add(1).saturating_mul(piles.second.saturating_add(1)) / 2
+    }
+
+    fn known_outcome(&self, &Piles { first, second }: &Piles, _: Play) -> Option<Outcome> {
+        Some(Outcome::loss_if(lower(first.abs_diff(second)) == Some(first.min(second).into())))
+    }
+
+    fn known_successors(&self, &piles: &Piles, value: Nimber, _: Play) -> Option<impl Iterator<Item = Piles>> {
+        let Piles { first, second } = piles;
+        let excess = |size: u64, target: Option<u128>| {
+ target.filter(|&target| target < size.into()).map(|target| size - target as u64)
+};
+        (value == Nimber::ZERO).then(|| {
+            let mut takes = [
+                excess(second, partner(first)).map(|second| Take { first: 0, second }),
+                excess(first, partner(second)).map(|first| Take { first, second: 0 }),
+                excess(first.min(second), lower(first.abs_diff(second))).map(|n| Take { first: n, second: n }),
+            ];
+            takes.sort_unstable();
+            takes.into_iter().flatten().map(move |take| piles.after(take))
+        })
+    }
+}
+
+impl NamedMoves for Wythoff {
+    type Move = Take;
+
+    fn moves(&self, &Piles { first, second }: &Piles) -> impl Iterator<Item = Take> {
+        let with_first = (1..=first).flat_map(move |n| {
+            [Some(0), (n <= second).then_some(n)].into_iter().flatten().map(move |second| Take { first: n, second })
+        });
+        (1..=second).map(|second| Take { first: 0, second }).chain(with_first)
+    }
+
+    fn apply(&self, piles: &Piles, &take: &Take) -> Result<Piles, Error> {
+        let Take { first, second } = take;
+        let shaped = first.max(second) > 0 && (first.min(second) == 0 || first == second);
+        if !shaped || first > piles.first || second > piles.second {
+            return Err(Error::IllegalMove(format!(
+                "cannot {take} of {piles}; take stones that are there from one pile, or equally from both"
+            )));
+        }
+        Ok(piles.after(take))
+    }
+
+    fn moves_toward(&self, from: &Piles, to: &Piles) -> impl Iterator<Item = Take> {
+        let taken = from.first.checked_sub(to.first).zip(from.second.checked_sub(to.second));
+        taken.map(|(first, second)| Take { first, second }).into_iter()
+    }
+}
+
+impl fmt::Display for Piles {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.first, self.second)
+    }
+}
+
+impl FromStr for Piles {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let [first, second] = Text::position(text, "the stones in each pile, as in 6,10").exactly()?;
+        Ok(Self::new(first, second))
+    }
+}
+
+serde_as_text!(Piles);
+
+impl fmt::Display for Take {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "take {} and {}", self.first, self.second)
+    }
+}

@@ -1,0 +1,67 @@
+//! A whole small game as a Graphviz graph.
+
+use std::collections::{BTreeSet, HashMap};
+
+use crate::{Error, Game, Outcome, Solver};
+
+const MOST_POSITIONS: usize = 1000;
+const MOST_MOVES: usize = 100_000;
+
+/// Graphviz reads backslash codes and HTML entities even inside quotes.
+fn escape(label: &str) -> String {
+    let escaped = label.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+    escaped.replace('\n', "\\n").replace(char::is_control, " ")
+}
+
+/// Draws every position that play from `start` can reach, up to 1,000 of them with 100,000 moves.
+///
+/// Wins are ellipses, losses are filled boxes and draws are dashed diamonds. Winning moves are bold.
+///
+/// ```
+/// use impartial::{Chomp, Solver, picture};
+///
+/// let dot = picture::dot(&mut Solver::new(Chomp), &"2x2".parse()?, |board| board.to_string())?;
+/// assert!(dot.contains(r#"label="2,1\nloss""#));
+/// # Ok::<(), impartial::Error>(())
+/// ```
+pub fn dot<G: Game>(
+    solver: &mut Solver<G>,
+    start: &G::State,
+    mut label: impl FnMut(&G::State) -> String,
+) -> Result<String, Error> {
+    let (mut states, mut ids) = (vec![start.clone()], HashMap::from([(start.clone(), 0)]));
+    let (mut edges, mut moves, mut from) = (BTreeSet::new(), 0, 0);
+    while let Some(state) = states.get(from).cloned() {
+        for next in solver.game().successors(&state) {
+            let to = *ids.entry(next).or_insert_with_key(|next| {
+                states.push(next.clone());
+                states.len() - 1
+            });
+            edges.insert((from, to));
+            moves += 1;
+            if states.len() > MOST_POSITIONS || moves > MOST_MOVES {
+                return Err(Error::TooLarge(format!(
+                    "a graph takes at most {MOST_POSITIONS} positions and {MOST_MOVES} moves; \
+                     start from a smaller position"
+                )));
+            }
+        }
+        from += 1;
+    }
+
+    let outcomes = states.iter().map(|state| solver.outcome(state)).collect::<Result<Vec<_>, _>>()?;
+    let mut dot = String::from("digraph game {\n  node [fontname=\"sans-serif\"];\n  edge [color=\"#888888\"];\n");
+    for (id, (state, outcome)) in states.iter().zip(&outcomes).enumerate() {
+        let look = match outcome {
+            Outcome::Win => "shape=ellipse",
+            Outcome::Loss => r##"shape=box, style=filled, fillcolor="#14467a", fontcolor=white"##,
+            Outcome::Draw => "shape=diamond, style=dashed",
+        };
+        dot += &format!("  n{id} [label=\"{}\\n{outcome}\", {look}];\n", escape(&label(state)));
+    }
+    for (from, to) in edges {
+        let look = if outcomes[to] == Outcome::Loss { r##" [color="#c2410c", penwidth=3]"## } else { "" };
+        dot += &format!("  n{from} -> n{to}{look};\n");
+    }
+    Ok(dot + "}\n")
+}
