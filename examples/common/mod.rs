@@ -1,4 +1,4 @@
-//! What the examples share: flags for the limits, and how a program ends.
+//! What the examples share: flags for the limits, drawing a board, and how a program ends.
 #![allow(dead_code, reason = "each example uses only some of this")]
 
 use std::io;
@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use impartial::Limits;
+use impartial::games::chomp::{Bite, Board};
 
 pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -54,4 +55,21 @@ pub fn exit(result: Result) -> ExitCode {
     let message = error.to_string().replace("`memory_limit`", "--memory-limit");
     eprintln!("error: {}", message.replace("`time_limit`", "--time-limit"));
     ExitCode::FAILURE
+}
+
+/// The board as text, with `P` for the poison at the lower left and `*` on the `marked` cells.
+pub fn draw(board: &Board, marked: &[Bite]) -> String {
+    if board.rows() > 60 || board.columns() > 60 {
+        return format!("({} rows and {} columns: too large to draw)\n", board.rows(), board.columns());
+    }
+    let mut text = String::new();
+    for row in (1..=board.rows()).rev() {
+        let cell = |column| match (row, column) {
+            (1, 1) => "  P",
+            _ if marked.contains(&Bite { row, column }) => "  *",
+            _ => "  .",
+        };
+        text += &format!("{row:>3}{}\n", (1..=board.row_length(row)).map(cell).collect::<String>());
+    }
+    (1..=board.columns()).fold(text + "   ", |text, column| text + &format!("{column:>3}")) + "\n"
 }

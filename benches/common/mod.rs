@@ -1,0 +1,57 @@
+//! A user's game, and the solvers that a user would write for it by hand.
+#![allow(dead_code, reason = "each benchmark uses only some of this")]
+
+#[path = "../../tests/common/peak.rs"]
+pub mod peak;
+
+use std::collections::HashMap;
+
+use impartial::Game;
+
+/// Chomp with four bits for each row's length, and no hooks.
+pub struct PackedChomp;
+
+const ONES: u64 = 0x1111_1111_1111_1111;
+
+impl PackedChomp {
+    pub fn rectangle(rows: u32, columns: u64) -> u64 {
+        (ONES >> (64 - 4 * rows)) * columns
+    }
+}
+
+impl Game for PackedChomp {
+    type State = u64;
+
+    fn successors(&self, &board: &u64) -> impl Iterator<Item = u64> {
+        let length = move |row: u64| board >> (4 * row) & 15;
+        (0..length(0)).flat_map(move |kept| {
+            let height = (0..16).take_while(|&row| length(row) > kept).count() as u64;
+            (u64::from(kept == 0)..height).map(move |row| {
+                let bitten = (1 << (4 * height)) - (1 << (4 * row));
+                board & !bitten | (ONES * kept) & bitten
+            })
+        })
+    }
+}
+
+pub fn recursive_grundy(board: u64, memo: &mut HashMap<u64, u32>) -> u32 {
+    if let Some(&value) = memo.get(&board) {
+        return value;
+    }
+    let mut seen = [false; 256];
+    for next in PackedChomp.successors(&board) {
+        seen[recursive_grundy(next, memo) as usize] = true;
+    }
+    let value = seen.iter().take_while(|&&seen| seen).count() as u32;
+    memo.insert(board, value);
+    value
+}
+
+pub fn recursive_is_win(board: u64, memo: &mut HashMap<u64, bool>) -> bool {
+    if let Some(&won) = memo.get(&board) {
+        return won;
+    }
+    let won = PackedChomp.successors(&board).any(|next| !recursive_is_win(next, memo));
+    memo.insert(board, won);
+    won
+}

@@ -1,0 +1,77 @@
+//! Checking claims and hooks must find what is wrong.
+
+use impartial::games::ferguson::Boxes;
+use impartial::{Engine, Error, Ferguson, Game, Hook, Job, Nimber, Outcome, Play, Solver};
+
+/// Take one or two stones, with hooks that are right for normal play but for one lie at 7.
+struct Liar(Option<Hook>);
+
+impl Liar {
+    fn heap(&self, hook: Hook, heap: u64) -> u64 {
+        heap - u64::from(self.0 == Some(hook) && heap == 7)
+    }
+}
+
+impl Game for Liar {
+    type State = u64;
+
+    fn successors(&self, &heap: &u64) -> impl Iterator<Item = u64> {
+        heap.saturating_sub(2)..heap
+    }
+    fn canonical(&self, heap: u64) -> u64 {
+        // The value of 4 is that of 7, but the game is shorter.
+        if self.0 == Some(Hook::Canonical) && heap == 7 { 4 } else { heap }
+    }
+    fn parts(&self, &heap: &u64) -> Option<impl Iterator<Item = u64>> {
+        Some([self.heap(Hook::Parts, heap) % 3].into_iter())
+    }
+    fn reachable_at_least(&self, &heap: &u64) -> u64 {
+        heap + 100 * (heap - self.heap(Hook::ReachableAtLeast, heap))
+    }
+    fn known_outcome(&self, &heap: &u64, _: Play) -> Option<Outcome> {
+        Some(Outcome::loss_if(self.heap(Hook::KnownOutcome, heap).is_multiple_of(3)))
+    }
+    fn known_grundy(&self, &heap: &u64, _: Play) -> Option<Nimber> {
+        Some((self.heap(Hook::KnownGrundy, heap) % 3).into())
+    }
+    fn known_successors(&self, &heap: &u64, value: Nimber, _: Play) -> Option<impl Iterator<Item = u64>> {
+        let heap = self.heap(Hook::KnownSuccessors, heap);
+        Some((heap.saturating_sub(2)..heap).filter(move |next| next % 3 == value.get()))
+    }
+    fn engine(&self, _: Play) -> Option<Box<dyn Engine<u64>>> {
+        Some(Box::new(Self(self.0)))
+    }
+}
+
+impl Engine<u64> for Liar {
+    fn grundy(&mut self, &heap: &u64, _: &Job) -> Result<Option<Nimber>, Error> {
+        Ok(Some((self.heap(Hook::Engine, heap) % 3).into()))
+    }
+}
+
+#[test]
+fn each_unsound_hook_is_named_with_its_position() {
+    assert_eq!(Solver::new(Liar(None)).check_hooks([12]), Ok(None));
+    use Hook::{Canonical, Engine, KnownGrundy, KnownOutcome, KnownSuccessors, Parts, ReachableAtLeast};
+    for hook in [Canonical, Parts, ReachableAtLeast, KnownOutcome, KnownGrundy, KnownSuccessors, Engine] {
+        let fault = Solver::new(Liar(Some(hook))).check_hooks([12]).unwrap().unwrap();
+        assert_eq!((fault.hook, fault.state), (hook, 7), "{fault}");
+        assert_eq!(Solver::new(Liar(Some(hook))).shortcuts(false).grundy(&7), Ok(1.into()));
+    }
+}
+
+#[test]
+fn normal_play_hooks_do_not_leak_into_misere_play() {
+    let mut solver = Solver::new(Liar(None)).play(Play::Misere);
+    assert_eq!(solver.p_positions(0..9), Ok(vec![1, 4, 7]));
+    assert_eq!((solver.grundy(&0), solver.winning_successors(&3)), (Ok(1.into()), Ok(vec![1])));
+}
+
+#[test]
+fn a_claim_is_refuted_at_its_first_counterexample() {
+    let mut solver = Solver::new(Ferguson).shortcuts(false);
+    let evens = |boxes: &Boxes| Nimber::new(u64::from(boxes.first() * boxes.second() % 2 == 0));
+    let wrong = solver.check_grundy(Boxes::up_to(9, 9), evens).unwrap().unwrap();
+    assert_eq!((wrong.state, wrong.claimed, wrong.actual), (Boxes::new(1, 4).unwrap(), 1.into(), 2.into()));
+    assert_eq!(solver.check_outcomes(Boxes::up_to(9, 9), |boxes| evens(boxes).outcome()), Ok(None));
+}

@@ -1,0 +1,88 @@
+use impartial::games::Cram;
+use impartial::games::cram::{Domino, Grid};
+use impartial::{Error, Game, NamedMoves, Play, Solver, grundy};
+use proptest::prelude::*;
+
+use crate::support::{assert_sound, known, parse, plays, seeded};
+
+/// Grids of every layout, with a few free cells that a random walk keeps close together.
+fn grids(most_steps: usize) -> impl Strategy<Value = Grid> {
+    let shapes = [(4, 4), (3, 6), (8, 8), (16, 8), (8, 16), (11, 11), (1, 128), (128, 1), (2, 40), (40, 3)];
+    let steps = prop::collection::vec((prop::sample::select(&[(0, 1), (1, 0), (0, -1), (-1, 0)]), 1..4isize), 0..most_steps);
+    (prop::sample::select(shapes.to_vec()), any::<(u8, u8)>(), steps).prop_map(|((rows, columns), start, steps)| {
+        let mut free = vec![(isize::from(start.0), isize::from(start.1))];
+        for ((down, right), count) in steps {
+            (0..count).for_each(|_| free.push((free[free.len() - 1].0 + down, free[free.len() - 1].1 + right)));
+        }
+        let wrap = |at: isize, len: usize| at.rem_euclid(len as isize) as usize + 1;
+        let free: Vec<_> = free.into_iter().take(18).map(|(row, column)| (wrap(row, rows), wrap(column, columns))).collect();
+        Grid::with_holes(rows, columns, cells(rows, columns).filter(|cell| !free.contains(cell))).unwrap()
+    })
+}
+
+fn cells(rows: usize, columns: usize) -> impl Iterator<Item = (usize, usize)> {
+    (1..=rows).flat_map(move |row| (1..=columns).map(move |column| (row, column)))
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn hooks_match_the_rules(grid in grids(14), play in plays()) {
+        assert_sound(Cram, &grid, play);
+    }
+
+    #[test]
+    fn mirror_images_share_a_canonical_form(grid in grids(20)) {
+        let (rows, columns) = (grid.rows(), grid.columns());
+        let holes = || cells(rows, columns).filter(|&(row, column)| !grid.is_free(row, column));
+        let transposed = Grid::with_holes(columns, rows, holes().map(|(row, column)| (column, row)))?;
+        let flipped = Grid::with_holes(rows, columns, holes().map(|(row, column)| (rows + 1 - row, column)))?;
+        prop_assert_eq!([Cram.canonical(transposed), Cram.canonical(flipped)], [Cram.canonical(grid); 2]);
+    }
+}
+
+fn check_known_values(most_cells: usize) {
+    for [rows, columns, value] in known::<usize, 3>("cram").into_iter().filter(|row| row[0] * row[1] <= most_cells) {
+        assert_eq!(grundy::<Cram>(Grid::empty(rows, columns).unwrap()).unwrap().get(), value as u64);
+    }
+}
+
+#[test]
+fn known_values() {
+    check_known_values(36);
+    for [rows, columns, normal, misere, positions] in known::<usize, 5>("cram_misere") {
+        let grid = Grid::empty(rows, columns).unwrap();
+        assert_eq!(Solver::new(Cram).play(Play::Misere).grundy(&grid).unwrap().get(), misere as u64);
+        let mut plain = Solver::new(Cram).shortcuts(false);
+        assert_eq!(plain.grundy(&grid).unwrap().get(), normal as u64);
+        assert_eq!(plain.stats().positions, positions as u64);
+        assert_eq!(Solver::new(Cram).check_hooks([grid]), Ok(None));
+    }
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn more_known_values() {
+    check_known_values(45);
+}
+
+#[test]
+fn either_orientation_is_the_same_work() {
+    let work = |text| {
+        let mut solver = Solver::new(Cram).threads(1);
+        (solver.grundy(&parse(text)).unwrap(), solver.stats().positions)
+    };
+    assert_eq!([work("5x6"), work("3x9")], [work("6x5"), work("9x3")]);
+}
+
+#[test]
+fn bad_grids_and_moves_are_errors() {
+    assert!(matches!(Grid::empty(12, 11), Err(Error::TooLarge(_))));
+    assert!(matches!(Grid::empty(usize::MAX, 2), Err(Error::TooLarge(_))));
+    assert!(matches!(Grid::with_holes(2, 2, [(0, 1)]), Err(Error::InvalidPosition(_))));
+    for (row, column, vertical) in [(1, 1, false), (2, 1, true), (0, 0, true), (usize::MAX, 1, true)] {
+        let played = Cram.apply(&parse(".#./..."), &Domino { row, column, vertical });
+        assert!(matches!(played, Err(Error::IllegalMove(_))));
+    }
+}

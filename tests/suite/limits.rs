@@ -1,0 +1,145 @@
+//! Stopping, refusing and carrying on. How soon a stop comes is measured in `benches/limits.rs`.
+
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use impartial::games::ferguson::Boxes;
+use impartial::games::{Cram, FnGame};
+use impartial::{CancelToken, Chomp, Divisor, Error, Ferguson, Game, Limits, Outcome, Solver};
+
+use crate::memory::greedy;
+use crate::support::parse;
+
+#[test]
+fn every_method_obeys_the_time_limit() {
+    let limit = Duration::from_millis(20);
+    for case in greedy::CASES {
+        greedy::run(case, Limits::default().time_limit(limit), 4 << 30, |error| {
+            assert!(matches!(error, Error::TimeLimit { limit: given, .. } if given == limit), "{case}: {error}");
+            assert!(error.to_string().contains("20ms") && error.to_string().contains("time_limit"));
+        });
+    }
+}
+
+#[test]
+fn every_method_reports_progress_and_can_be_cancelled_from_another_thread() {
+    for case in greedy::CASES {
+        let (token, (sender, reports)) = (CancelToken::new(), mpsc::channel());
+        let limits = Limits::default().cancel_token(token.clone()).on_progress(move |stats| _ = sender.send(*stats));
+        let watcher = std::thread::spawn(move || (reports.recv().unwrap(), token.cancel()).0);
+        greedy::run(case, limits, 4 << 30, |error| assert_eq!(error, Error::Cancelled, "{case}"));
+        let stats = watcher.join().unwrap();
+        assert!(stats.memory > 0 && stats.method.is_some(), "{case}: {stats:?}");
+    }
+}
+
+#[test]
+fn one_position_that_repeats_a_successor_for_ever_can_be_stopped() {
+    let game = FnGame::new(|&n: &u8| std::iter::repeat(0).take_while(move |_| n > 0));
+    let mut solver = Solver::new(game).time_limit(Duration::from_millis(20));
+    assert!(matches!(solver.grundy(&1), Err(Error::TimeLimit { .. })));
+    assert!(matches!(solver.winning_successors(&1), Err(Error::TimeLimit { .. })));
+    assert_eq!(solver.time_limit(Duration::MAX).outcome(&1), Ok(Outcome::Win));
+}
+
+#[test]
+fn a_stop_at_any_step_leaves_the_solver_sound() {
+    let targets = |n: u32| [n / 2, n.saturating_sub(3), (n * 7 + 1) % 211].into_iter().take(n as usize % 4);
+    let answers = |solver: &mut dyn FnMut(u32) -> Result<_, Error>| (0..211).rev().map(solver).collect::<Result<Vec<_>, _>>();
+    let mut fresh = Solver::new(FnGame::new(|&n: &u32| targets(n)));
+    let truth = answers(&mut |n| Ok((fresh.outcome(&n)?, fresh.remoteness(&n)?)));
+    for stop_at in 1..200 {
+        let (token, calls) = (CancelToken::new(), AtomicU32::new(1));
+        let game = FnGame::new(|&n: &u32| {
+            if calls.fetch_add(1, Ordering::Relaxed) == stop_at {
+                token.cancel();
+            }
+            targets(n)
+        });
+        let mut solver = Solver::new(game).cancel_token(token.clone());
+        let mut ask = |n| Ok((solver.outcome(&n)?, solver.remoteness(&n)?));
+        assert_eq!(answers(&mut ask), Err(Error::Cancelled));
+        token.reset();
+        assert_eq!(answers(&mut ask), truth);
+    }
+}
+
+fn assert_recovers<G: Game>(game: G, too_large: &G::State, small: &G::State) {
+    let truth = Solver::new(&game).grundy(small).unwrap();
+    let mut solver = Solver::new(&game).memory_limit(2 << 20);
+    let error = solver.grundy(too_large).unwrap_err();
+    assert!(matches!(error, Error::MemoryLimit { limit, .. } if limit == 2 << 20), "{error}");
+    assert!(error.to_string().contains("2 MiB") && error.to_string().contains("memory_limit"));
+    assert!(solver.stats().peak_memory <= 2 << 20);
+    assert_eq!(solver.grundy(small), Ok(truth));
+}
+
+#[test]
+fn a_stop_for_memory_leaves_the_solver_usable() {
+    assert_recovers(FnGame::new(|&n: &u64| n.checked_sub(1)), &u64::MAX, &5001);
+    assert_recovers(FnGame::new(|&n: &u64| (n > 1).then(|| [n / 2, n / 3, n - 1 - n / 99]).into_iter().flatten()), &u64::MAX, &5001);
+    assert_recovers(Chomp, &parse("12x12"), &parse("9x9"));
+    assert_recovers(Divisor, &parse("200"), &parse("40"));
+    assert_recovers(Cram, &parse("7x7"), &parse("4x5"));
+}
+
+#[test]
+fn a_stopped_sweep_carries_on() {
+    let mut solver = Solver::new(Chomp).time_limit(Duration::from_millis(2));
+    let board = parse("12x12");
+    for _ in 0..20 {
+        assert!(matches!(solver.grundy(&board).map(u64::from), Ok(41) | Err(Error::TimeLimit { .. })));
+    }
+    assert_eq!(solver.time_limit(Duration::MAX).grundy(&board), Ok(41.into()));
+}
+
+#[test]
+fn hopeless_work_is_refused_before_allocating() {
+    fn refused<G: Game + Default, T>(state: G::State, ask: fn(&mut Solver<G>, &G::State) -> Result<T, Error>) {
+        let mut solver = Solver::default();
+        assert!(matches!(ask(&mut solver, &state), Err(Error::TooLarge(_) | Error::MemoryLimit { .. })), "{state:?}");
+        assert_eq!((solver.stats().positions, solver.stats().peak_memory), (0, 0), "{state:?}");
+        assert_eq!(solver.outcome(&state), Ok(Outcome::Win));
+    }
+    refused::<Chomp, _>(parse("1001x1003"), Solver::winning_moves);
+    refused::<Chomp, _>(parse("40x41"), Solver::grundy);
+    refused::<Chomp, _>(parse("23x24"), Solver::winning_moves);
+    refused::<Chomp, _>(parse("16x17"), Solver::best_move);
+    refused::<Divisor, _>(parse("5000"), Solver::winning_moves);
+    refused::<Ferguson, _>(Boxes::new(1 << 63, 1).unwrap(), Solver::winning_moves);
+    refused::<Ferguson, _>(Boxes::new(1 << 63, 1).unwrap(), Solver::remoteness);
+}
+
+#[test]
+fn ten_million_moves_deep_on_a_small_stack() {
+    let deep = || {
+        let solver = || Solver::new(FnGame::new(|&n: &u32| n.checked_sub(1)));
+        (solver().outcome(&10_000_000), solver().grundy(&1_000_001), solver().remoteness(&1_000_000))
+    };
+    let answers = std::thread::Builder::new().stack_size(256 << 10).spawn(deep).unwrap().join().unwrap();
+    assert_eq!(answers, (Ok(Outcome::Loss), Ok(1.into()), Ok(Some(1_000_000))));
+}
+
+#[test]
+fn small_jobs_stay_on_the_calling_thread() {
+    struct Watched(std::thread::ThreadId, AtomicBool);
+
+    impl Game for Watched {
+        type State = u32;
+
+        fn successors(&self, &heap: &u32) -> impl Iterator<Item = u32> {
+            self.1.fetch_or(std::thread::current().id() != self.0, Ordering::Relaxed);
+            heap.saturating_sub(3)..heap
+        }
+        fn parts(&self, &heap: &u32) -> Option<impl Iterator<Item = u32>> {
+            Some([heap].into_iter())
+        }
+    }
+
+    let game = Watched(std::thread::current().id(), false.into());
+    assert_eq!(Solver::new(&game).threads(4).grundy(&1001), Ok(1.into()));
+    assert!(!game.1.load(Ordering::Relaxed));
+    assert_eq!(Solver::new(&game).threads(4).grundy(&50_001), Ok(1.into()));
+    assert_eq!(game.1.load(Ordering::Relaxed), cfg!(feature = "threads"));
+}

@@ -1,0 +1,20 @@
+//! The integration tests, as one program so that they build quickly.
+
+mod checks;
+mod chomp;
+mod cram;
+mod divisor;
+mod ferguson;
+mod heaps;
+mod limits;
+mod memory;
+mod pictures;
+mod poset;
+mod random_graphs;
+#[cfg(feature = "serde")]
+mod serialization;
+mod sums;
+mod support;
+mod table;
+mod text;
+mod wythoff;

@@ -1,0 +1,280 @@
+//! The shared solver against the definitions, on games that are arbitrary graphs.
+
+use std::collections::BTreeSet;
+
+use impartial::games::{FnGame, Graph};
+use impartial::{Error, Game, Method, Nimber, Outcome, Play, Solver};
+use proptest::prelude::*;
+
+use crate::support::{plays, seeded};
+
+#[derive(Clone, Debug)]
+struct Edges(Vec<Vec<usize>>);
+
+impl Game for Edges {
+    type State = usize;
+
+    fn successors(&self, &node: &usize) -> impl Iterator<Item = usize> {
+        self.0[node].iter().copied()
+    }
+}
+
+impl Edges {
+    /// Round k decides the positions of remoteness k, from those decided before.
+    fn fixpoint(&self, play: Play) -> Vec<(Outcome, Option<u64>)> {
+        let mut decided = vec![(Outcome::Draw, None); self.0.len()];
+        for round in 0..=self.0.len() as u64 {
+            let before = decided.clone();
+            for (node, targets) in self.0.iter().enumerate().filter(|&(node, _)| before[node].1.is_none()) {
+                let count = |outcome| targets.iter().filter(|&&next| before[next].0 == outcome).count();
+                if count(Outcome::Loss) > 0 || (targets.is_empty() && play == Play::Misere) {
+                    decided[node] = (Outcome::Win, Some(round));
+                } else if count(Outcome::Win) == targets.len() {
+                    decided[node] = (Outcome::Loss, Some(round));
+                }
+            }
+        }
+        decided
+    }
+
+    /// `None` where a cycle is within reach.
+    fn values(&self, play: Play) -> Vec<Option<u64>> {
+        let mut values = vec![None; self.0.len()];
+        loop {
+            let before = values.clone();
+            for (node, targets) in self.0.iter().enumerate() {
+                let seen: Option<BTreeSet<u64>> = targets.iter().map(|&next| values[next]).collect();
+                let least = u64::from(targets.is_empty() && play == Play::Misere);
+                values[node] = seen.and_then(|seen| (least..).find(|value| !seen.contains(value)));
+            }
+            if values == before {
+                return values;
+            }
+        }
+    }
+
+    fn is_on_cycle(&self, node: usize) -> bool {
+        let mut reached: BTreeSet<usize> = self.0[node].iter().copied().collect();
+        for _ in &self.0 {
+            reached.extend(reached.clone().into_iter().flat_map(|from| self.0[from].iter().copied()));
+        }
+        reached.contains(&node)
+    }
+}
+
+/// Graphs with repeated edges. Each edge goes down, or with chance `loopy` anywhere.
+fn graphs(nodes: std::ops::Range<usize>, degree: usize, loopy: f64) -> impl Strategy<Value = Edges> {
+    let edges = prop::collection::vec((any::<usize>(), prop::bool::weighted(loopy)), 0..=degree);
+    prop::collection::vec(edges, nodes).prop_map(|lists| {
+        let len = lists.len();
+        let targets = |(node, list): (usize, Vec<(usize, bool)>)| {
+            list.into_iter().filter_map(|(to, anywhere)| to.checked_rem(if anywhere { len } else { node })).collect()
+        };
+        Edges(lists.into_iter().enumerate().map(targets).collect())
+    })
+}
+
+fn any_graph() -> impl Strategy<Value = Edges> {
+    prop_oneof![
+        4 => graphs(1..25, 4, 0.0),
+        4 => graphs(1..25, 3, 0.15),
+        4 => graphs(1..25, 3, 1.0),
+        1 => graphs(150..200, 400, 0.0),
+        1 => graphs(60..90, 90, 0.001),
+    ]
+}
+
+/// A sum of tokens on one graph, which falls into one part for each token.
+struct Tokens(Edges);
+
+impl Game for Tokens {
+    type State = Vec<usize>;
+
+    /// Moving to an even node also drops a new token on its half, so that parts keep appearing.
+    fn successors(&self, tokens: &Vec<usize>) -> impl Iterator<Item = Vec<usize>> {
+        (0..tokens.len()).flat_map(move |at| {
+            self.0.0[tokens[at]].iter().map(move |&next| {
+                let mut tokens = tokens.clone();
+                tokens[at] = next;
+                tokens.extend((next % 2 == 0).then_some(next / 2));
+                tokens.sort_unstable();
+                tokens
+            })
+        })
+    }
+
+    fn parts(&self, tokens: &Vec<usize>) -> Option<impl Iterator<Item = Vec<usize>>> {
+        Some(tokens.iter().map(|&token| vec![token]))
+    }
+
+    fn size(&self, tokens: &Vec<usize>) -> u64 {
+        tokens.iter().sum::<usize>() as u64
+    }
+}
+
+impl Tokens {
+    fn values(&self) -> Vec<u64> {
+        self.0.0.iter().fold(Vec::new(), |mut values: Vec<u64>, targets| {
+            let option = |&next: &usize| values[next] ^ if next % 2 == 0 { values[next / 2] } else { 0 };
+            let seen: BTreeSet<u64> = targets.iter().map(option).collect();
+            values.extend((0..).find(|value| !seen.contains(value)));
+            values
+        })
+    }
+}
+
+/// The same graph with a `parts` hook that never splits, to send cycles through that search.
+struct OnePart(Edges);
+
+impl Game for OnePart {
+    type State = usize;
+
+    fn successors(&self, node: &usize) -> impl Iterator<Item = usize> {
+        self.0.successors(node)
+    }
+
+    fn parts(&self, &node: &usize) -> Option<impl Iterator<Item = usize>> {
+        Some(std::iter::once(node))
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn queries_in_any_order_match_the_definitions(
+        graph in any_graph(),
+        play in plays(),
+        queries in prop::collection::vec((any::<usize>(), 0..7), 1..40),
+    ) {
+        let (truth, values) = (graph.fixpoint(play), graph.values(play));
+        let mut solver = Solver::new(&graph).play(play);
+        for (node, question) in queries {
+            let node = node % graph.0.len();
+            let (outcome, remoteness) = truth[node];
+            let keeps_outcome = |next: usize| {
+                graph.0[node].contains(&next) && truth[next].0 == match outcome {
+                    Outcome::Win => Outcome::Loss,
+                    Outcome::Loss => Outcome::Win,
+                    Outcome::Draw => Outcome::Draw,
+                }
+            };
+            match question {
+                0 => prop_assert_eq!(solver.outcome(&node)?, outcome),
+                1 => match solver.grundy(&node) {
+                    Err(Error::Cycle { position, .. }) => {
+                        prop_assert!(values[node].is_none() && graph.is_on_cycle(position.parse()?));
+                    }
+                    value => prop_assert_eq!(Some(value?.get()), values[node]),
+                },
+                2 => prop_assert_eq!(solver.remoteness(&node)?, remoteness),
+                3 => {
+                    let mut found = solver.winning_successors(&node)?;
+                    found.sort_unstable();
+                    let losses = graph.0[node].iter().copied().filter(|&next| truth[next].0 == Outcome::Loss);
+                    prop_assert_eq!(found, Vec::from_iter(losses.collect::<BTreeSet<_>>()));
+                }
+                4 => match solver.best_successor(&node)? {
+                    Some(next) => prop_assert!(keeps_outcome(next) && truth[next].1.map(|r| r + 1) == remoteness),
+                    None => prop_assert!(graph.0[node].is_empty()),
+                },
+                5 => match solver.strong_successor(&node)? {
+                    Some(next) => prop_assert!(keeps_outcome(next)),
+                    None => prop_assert!(graph.0[node].is_empty()),
+                },
+                _ => {
+                    let line = [vec![node], solver.best_line(&node)?].concat();
+                    prop_assert!(line.windows(2).all(|pair| graph.0[pair[0]].contains(&pair[1])));
+                    match remoteness {
+                        Some(moves) => prop_assert_eq!(line.len() as u64, moves + 1),
+                        None => prop_assert_eq!(line.iter().collect::<BTreeSet<_>>().len(), line.len() - 1),
+                    }
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn winning_successors_end_the_game_against_any_defence(
+        graph in graphs(1..25, 3, 0.5),
+        start: usize,
+        defence: usize,
+    ) {
+        let (mut node, mut solver) = (start % graph.0.len(), Solver::new(&graph));
+        if solver.outcome(&node)? == Outcome::Win {
+            let ended = (0..graph.0.len()).any(|_| {
+                let replies = &graph.0[solver.winning_successor(&node).unwrap().unwrap()];
+                defence.checked_rem(replies.len()).inspect(|&reply| node = replies[reply]).is_none()
+            });
+            prop_assert!(ended);
+        }
+    }
+
+    #[test]
+    fn the_search_over_parts_gives_nim_sums(
+        graph in prop_oneof![9 => graphs(1..40, 6, 0.0), 1 => graphs(150..200, 500, 0.0)],
+        queries in prop::collection::vec((prop::collection::vec(any::<usize>(), 0..4), any::<bool>()), 1..10),
+    ) {
+        let game = Tokens(graph);
+        let (values, mut solver) = (game.values(), Solver::new(&game));
+        for (tokens, exact) in queries {
+            let tokens: Vec<_> = tokens.into_iter().map(|token| token % values.len()).collect();
+            let value: Nimber = tokens.iter().map(|&token| Nimber::new(values[token])).sum();
+            if exact {
+                prop_assert_eq!(solver.grundy(&tokens)?, value);
+            } else {
+                prop_assert_eq!(solver.outcome(&tokens)?, value.outcome());
+            }
+        }
+    }
+
+    #[test]
+    fn parts_do_not_hide_draws(graph in graphs(1..20, 3, 0.3), play in plays()) {
+        let truth = graph.fixpoint(play);
+        let mut solver = Solver::new(OnePart(graph)).play(play);
+        prop_assert_eq!(solver.check_outcomes((0..truth.len()).rev(), |&node| truth[node].0)?, None);
+    }
+}
+
+#[test]
+fn threads_do_not_change_the_search_over_parts() {
+    let targets = |node: usize| (1..12usize).filter_map(|k| node.checked_sub(1 + (node * k * k + k) % 97)).collect();
+    let game = Tokens(Edges((0..30_000).map(targets).collect()));
+    let values = game.values();
+    for threads in [1, 2, 5] {
+        let mut solver = Solver::new(&game).threads(threads);
+        let tokens = (0..values.len()).rev().step_by(37).map(|token| vec![token]);
+        assert_eq!(solver.check_grundy(tokens, |tokens| values[tokens[0]].into()).unwrap(), None);
+    }
+}
+
+#[test]
+fn values_of_any_size_are_exact() {
+    let nim = Edges((0..400).map(|heap| (0..heap).rev().collect()).collect());
+    assert_eq!(Solver::new(&nim).grundy(&399).unwrap().get(), 399);
+    assert_eq!(Solver::new(OnePart(nim)).grundy(&399).unwrap().get(), 399);
+}
+
+#[test]
+fn an_outcome_stops_at_the_first_losing_successor() {
+    let endless = FnGame::new(|&n: &u64| 1..if n == 0 { u64::MAX } else { 0 });
+    let mut solver = Solver::new(endless);
+    assert_eq!(solver.outcome(&0), Ok(Outcome::Win));
+    assert_eq!(solver.stats().positions, 2);
+    assert_eq!(solver.winning_successor(&0), Ok(Some(1)));
+}
+
+#[test]
+fn a_change_of_convention_forgets_the_memo() {
+    let mut solver = Solver::new(Graph::new([(1, 0)]));
+    assert_eq!(solver.grundy(&0).unwrap().get(), 0);
+    let mut solver = solver.play(Play::Misere);
+    assert_eq!((solver.grundy(&0).unwrap().get(), solver.outcome(&1).unwrap()), (1, Outcome::Loss));
+}
+
+#[test]
+fn a_long_cycle_is_a_draw_by_retrograde_analysis() {
+    let mut solver = Solver::new(FnGame::new(|&n: &u32| [(n + 1) % 300_000]));
+    assert_eq!(solver.outcome(&0), Ok(Outcome::Draw));
+    assert_eq!(solver.stats().method, Some(Method::Retrograde));
+}

@@ -1,0 +1,50 @@
+use impartial::games::divisor::Numbers;
+use impartial::games::ferguson::Boxes;
+use impartial::games::sum::Side;
+use impartial::games::{Graph, Nim, Sum, SumOf};
+use impartial::{Chomp, Divisor, Ferguson, NamedMoves, Outcome, Solver};
+use proptest::prelude::*;
+
+use crate::chomp::boards;
+use crate::support::{assert_sound, parse, plays, seeded};
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn sums_of_different_games_match_the_rules(
+        board in boards(3, 3), m in 1..6u64, n in 1..6u64, last in 1..6u32, play in plays(),
+    ) {
+        let position = (board, (Boxes::new(m, n)?, Numbers::up_to(last)?));
+        assert_sound(Sum::new(Chomp, Sum::new(Ferguson, Divisor)), &position, play);
+    }
+
+    #[test]
+    fn sums_of_one_game_match_the_rules(boards in prop::collection::vec(boards(3, 3), 0..4), play in plays()) {
+        assert_sound(SumOf::new(Chomp), &boards, play);
+    }
+
+    #[test]
+    fn sums_with_cycles_match_the_rules(
+        edges in prop::collection::vec((0..6u8, 0..6u8), 0..10),
+        tokens in prop::collection::vec(0..6u8, 2..4),
+    ) {
+        let graph = Graph::new(edges);
+        let (pair, list) = (Sum::new(graph.clone(), graph.clone()), SumOf::new(graph));
+        prop_assert_eq!(Solver::new(pair).check_hooks([(tokens[0], tokens[1])])?, None);
+        prop_assert_eq!(Solver::new(list).check_hooks([tokens])?, None);
+    }
+}
+
+#[test]
+fn huge_parts_use_their_closed_forms() {
+    let game = Sum::new(Ferguson, Nim);
+    let position = (Boxes::new(1 << 63, 1).unwrap(), parse("40"));
+    let mut solver = Solver::new(&game);
+    let chosen = solver.winning_move(&position).unwrap().unwrap();
+    assert!(matches!(chosen, Side::Left(_)));
+    assert_eq!(solver.outcome(&game.apply(&position, &chosen).unwrap()), Ok(Outcome::Loss));
+
+    let beside_a_loss = (parse("1001x1003"), parse("5,7"));
+    assert_eq!(Solver::new(Sum::new(Chomp, Ferguson)).outcome(&beside_a_loss), Ok(Outcome::Win));
+}
