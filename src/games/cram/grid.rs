@@ -1,9 +1,9 @@
 //! Positions and moves of Cram.
 
 use std::fmt;
-use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
+use super::layout::Cells;
 use crate::Error;
 use crate::games::text::{Text, serde_as_text};
 
@@ -36,28 +36,13 @@ impl fmt::Display for Domino {
 /// assert_eq!(Grid::with_holes(2, 3, [(1, 2)])?, ".#./...".parse()?);
 /// # Ok::<(), impartial::Error>(())
 /// ```
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Grid {
-    /// Row by row, [`Self::stride`] bits apart. Two words, because a `u128` would pad the struct.
+    /// Row by row. Two words, because a `u128` would pad the struct.
     free: [u64; 2],
     rows: u8,
     columns: u8,
 }
-
-/// For each stride, the first bit of every row.
-static FIRST_COLUMN: [u128; Grid::MOST_CELLS + 1] = {
-    let mut masks = [0; Grid::MOST_CELLS + 1];
-    let mut stride = 1;
-    while stride < masks.len() {
-        let mut bit = 0;
-        while bit < Grid::MOST_CELLS {
-            masks[stride] |= 1 << bit;
-            bit += stride;
-        }
-        stride += 1;
-    }
-    masks
-};
 
 impl Grid {
     /// The most cells that a grid may have.
@@ -76,8 +61,7 @@ impl Grid {
                 Self::MOST_CELLS
             )));
         }
-        let grid = Self::from_bits(0, rows as u32, columns as u32);
-        Ok(grid.with_bits(grid.all_cells()))
+        Ok(Self::from_bits(u128::MAX >> (Self::MOST_CELLS - rows * columns), rows, columns))
     }
 
     /// A board with the cells `holes`, each `(row, column)`, filled. One outside it is an error.
@@ -111,58 +95,58 @@ impl Grid {
         self.cell(row, column).is_some_and(|cell| self.bits() & cell != 0)
     }
 
-    #[inline]
-    pub(super) fn from_bits(free: u128, rows: u32, columns: u32) -> Self {
+    fn from_bits(free: u128, rows: usize, columns: usize) -> Self {
         Self { free: [free as u64, (free >> 64) as u64], rows: rows as u8, columns: columns as u8 }
     }
 
-    #[inline]
     pub(super) fn with_bits(self, free: u128) -> Self {
-        Self::from_bits(free, self.rows.into(), self.columns.into())
+        Self::from_bits(free, self.rows(), self.columns())
     }
 
-    #[inline]
     pub(super) fn bits(self) -> u128 {
         u128::from(self.free[1]) << 64 | u128::from(self.free[0])
     }
 
-    /// Whether each row has a byte to itself, which makes mirroring cheap.
-    #[inline]
-    pub(super) fn has_byte_rows(self) -> bool {
-        self.columns <= 8 && self.rows <= 16
-    }
-
-    #[inline]
-    pub(super) fn stride(self) -> u32 {
-        if self.has_byte_rows() { 8 } else { self.columns.into() }
-    }
-
-    #[inline]
-    pub(super) fn first_column(self) -> u128 {
-        FIRST_COLUMN[self.stride() as usize]
-    }
-
-    pub(super) fn all_cells(self) -> u128 {
-        let row = u128::MAX >> (128 - self.columns);
-        (0..self.rows.into()).fold(0, |cells, index: u32| cells | row << (index * self.stride()))
+    pub(super) fn is_all_free(self) -> bool {
+        self.bits().count_ones() as usize == self.rows() * self.columns()
     }
 
     pub(super) fn cell(self, row: usize, column: usize) -> Option<u128> {
         let inside = (1..=self.rows()).contains(&row) && (1..=self.columns()).contains(&column);
-        inside.then(|| 1 << ((row - 1) * self.stride() as usize + column - 1))
+        inside.then(|| 1 << ((row - 1) * self.columns() + column - 1))
     }
-}
 
-impl Hash for Grid {
-    #[inline]
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.free.iter().for_each(|&word| hasher.write_u64(word));
+    /// The row and column of each free cell, counted from zero.
+    pub(super) fn free_cells(self) -> impl Iterator<Item = (usize, usize)> {
+        let indices = self.bits().each().map(|cell| cell.trailing_zeros() as u8);
+        indices.map(move |index| ((index / self.columns).into(), (index % self.columns).into()))
+    }
+
+    /// Cropped to its free cells, no wider than tall, and the least of its mirror images.
+    pub(super) fn canonical(self) -> Self {
+        let Some((top, _)) = self.free_cells().next() else { return Self::from_bits(0, 1, 1) };
+        let widen = |(_, left, right): (usize, usize, usize), (row, at): (usize, usize)| (row, left.min(at), right.max(at));
+        let (bottom, left, right) = self.free_cells().fold((top, usize::MAX, 0), widen);
+        let (rows, columns) = (bottom - top + 1, right - left + 1);
+        let (long, short) = (rows.max(columns), rows.min(columns));
+        let least_mirror = |transposed: bool| {
+            let (mut image, mut mirrored) = (0u128, 0u128);
+            for (row, column) in self.free_cells().map(|(row, column)| (row - top, column - left)) {
+                let (row, column) = if transposed { (column, row) } else { (row, column) };
+                image |= 1 << (row * short + column);
+                mirrored |= 1 << (row * short + short - 1 - column);
+            }
+            let turn = |cells: u128| cells.reverse_bits() >> (Self::MOST_CELLS - long * short);
+            image.min(mirrored).min(turn(image)).min(turn(mirrored))
+        };
+        let least = if rows == columns { least_mirror(false).min(least_mirror(true)) } else { least_mirror(rows < columns) };
+        Self::from_bits(least, long, short)
     }
 }
 
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.bits() == self.all_cells() {
+        if self.is_all_free() {
             return write!(f, "{}x{}", self.rows, self.columns);
         }
         let cell = |row, column| if self.is_free(row, column) { '.' } else { '#' };

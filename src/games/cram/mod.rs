@@ -1,13 +1,13 @@
 //! Cram: placing dominoes on a grid.
 
+mod engine;
 mod grid;
+mod layout;
 mod regions;
-mod symmetry;
 
 pub use grid::{Domino, Grid};
-use regions::Geometry;
 
-use crate::{Error, Game, NamedMoves, Outcome, Play};
+use crate::{Engine, Error, Game, NamedMoves, Outcome, Play};
 
 /// Place a domino on two free cells that are neighbours, either way round.
 ///
@@ -21,60 +21,38 @@ use crate::{Error, Game, NamedMoves, Outcome, Play};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cram;
 
-/// The indices of the set bits, lowest first.
-#[inline]
-fn ones(mut bits: u128) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros())?;
-        bits &= bits - 1;
-        Some(lowest)
-    })
-}
-
 impl Game for Cram {
     type State = Grid;
 
-    #[inline]
     fn successors(&self, &grid: &Grid) -> impl Iterator<Item = Grid> {
-        let (geometry, free) = (Geometry::of(grid), grid.bits());
-        let across = ones(free & geometry.left(free)).map(|bit| 0b11 << bit);
-        let down = ones(free & geometry.up(free)).map(move |bit| 1 << bit | geometry.down(1 << bit));
-        across.chain(down).map(move |domino: u128| grid.with_bits(free & !domino))
+        dominoes(grid).map(move |(_, cells)| grid.with_bits(grid.bits() & !cells))
     }
 
-    #[inline]
     fn canonical(&self, grid: Grid) -> Grid {
-        symmetry::canonical(grid)
+        grid.canonical()
     }
 
-    #[inline]
-    fn parts(&self, grid: &Grid) -> Option<impl Iterator<Item = Grid>> {
-        Some(regions::regions(*grid))
-    }
-
-    #[inline]
     fn size(&self, &grid: &Grid) -> u64 {
-        let (geometry, free) = (Geometry::of(grid), grid.bits());
-        ((free & geometry.left(free)).count_ones() + (free & geometry.up(free)).count_ones()).into()
+        dominoes(grid).count() as u64
     }
 
-    #[inline]
-    fn known_outcome(&self, &grid: &Grid, _: Play) -> Option<Outcome> {
+    fn known_outcome(&self, grid: &Grid, _: Play) -> Option<Outcome> {
         // Answering each domino with its image through the centre wins an empty even-by-even board
         // for the second player. With one odd side, the first player takes the centre and does so.
-        let even_sides = usize::from(grid.rows().is_multiple_of(2)) + usize::from(grid.columns().is_multiple_of(2));
-        let empty = || grid.bits() & 1 == 1 && grid.bits().count_ones() as usize == grid.rows() * grid.columns();
-        (even_sides > 0 && empty()).then_some(Outcome::loss_if(even_sides == 2))
+        let even = [grid.rows(), grid.columns()].map(|side| side.is_multiple_of(2));
+        (grid.is_all_free() && even.contains(&true)).then_some(Outcome::loss_if(even == [true; 2]))
+    }
+
+    fn engine(&self, _: Play) -> Option<Box<dyn Engine<Grid>>> {
+        Some(Box::new(engine::SearchEngine::new()))
     }
 }
 
 impl NamedMoves for Cram {
     type Move = Domino;
 
-    fn moves(&self, grid: &Grid) -> impl Iterator<Item = Domino> {
-        let cells = (1..=grid.rows()).flat_map(|row| (1..=grid.columns()).map(move |column| (row, column)));
-        let dominoes = cells.flat_map(|(row, column)| [false, true].map(|vertical| Domino { row, column, vertical }));
-        dominoes.filter(|domino| covered(*grid, *domino).is_some())
+    fn moves(&self, &grid: &Grid) -> impl Iterator<Item = Domino> {
+        dominoes(grid).map(|(domino, _)| domino)
     }
 
     fn apply(&self, grid: &Grid, domino: &Domino) -> Result<Grid, Error> {
@@ -82,6 +60,12 @@ impl NamedMoves for Cram {
             Error::IllegalMove(format!("the domino {domino} does not fit; place it on two free cells"))
         })
     }
+}
+
+/// Each domino that fits, with its two cells.
+fn dominoes(grid: Grid) -> impl Iterator<Item = (Domino, u128)> {
+    let both_ways = |(row, column)| [false, true].map(|vertical| Domino { row: row + 1, column: column + 1, vertical });
+    grid.free_cells().flat_map(both_ways).filter_map(move |domino| Some((domino, covered(grid, domino)?)))
 }
 
 /// The two cells of `domino`, if both are free.

@@ -1,65 +1,52 @@
-//! Splitting a grid into regions that no domino joins.
+//! Cram in the form that the shared search solves fastest.
+//!
+//! A dead end is a free cell with one free neighbour. It can only be covered together with that
+//! neighbour, so it makes no difference on which side it lies, or whether there are several. It is
+//! replaced by a mark on the neighbour, which merges many positions and many equivalent moves.
 
-use super::Grid;
+use super::layout::{Cells, Layout};
+use crate::Game;
 
-/// Moves sets of cells by one step.
-#[derive(Clone, Copy)]
-pub(super) struct Geometry {
-    stride: u32,
-    inner: u128,
+/// The free cells, and those of them that have a dead end.
+type Region<L> = (<L as Layout>::Cells, <L as Layout>::Cells);
+
+pub(super) struct Regions<L>(pub(super) L);
+
+/// Cells by their number of neighbours in the same set.
+struct Degrees<C> {
+    any: C,
+    one: C,
+    three_or_four: C,
 }
 
-impl Geometry {
-    #[inline]
-    pub(super) fn of(grid: Grid) -> Self {
-        Self { stride: grid.stride(), inner: !grid.first_column() }
+impl<L: Layout> Regions<L> {
+    #[inline(always)]
+    fn degrees(&self, cells: L::Cells) -> Degrees<L::Cells> {
+        let (a, b, c, d) = (self.0.left(cells), self.0.right(cells), self.0.up(cells), self.0.down(cells));
+        let (sideways, upright) = (a | b, c | d);
+        Degrees {
+            any: cells & (sideways | upright),
+            one: cells & (((a ^ b) & !upright) | ((c ^ d) & !sideways)),
+            three_or_four: cells & ((a & b & upright) | (c & d & sideways)),
+        }
     }
 
-    #[inline]
-    pub(super) fn left(self, cells: u128) -> u128 {
-        (cells & self.inner) >> 1
+    #[inline(always)]
+    fn neighbours(&self, cells: L::Cells) -> L::Cells {
+        self.0.left(cells) | self.0.right(cells) | self.0.up(cells) | self.0.down(cells)
     }
 
-    #[inline]
-    fn right(self, cells: u128) -> u128 {
-        cells << 1 & self.inner
-    }
-
-    #[inline]
-    pub(super) fn up(self, cells: u128) -> u128 {
-        cells.unbounded_shr(self.stride)
-    }
-
-    #[inline]
-    pub(super) fn down(self, cells: u128) -> u128 {
-        cells.unbounded_shl(self.stride)
-    }
-
-    /// `free` without the cells that make no difference.
-    ///
-    /// A cell with no free neighbour is never covered. Of several dead ends at one cell, only one
-    /// can be, and it does not matter which.
-    #[inline]
-    fn pruned(self, free: u128) -> u128 {
-        let [right, left, below, above] = [self.left(free), self.right(free), self.up(free), self.down(free)];
-        let (sideways, upright) = (right | left, below | above);
-        let ends = free & (((right ^ left) & !upright) | ((below ^ above) & !sideways));
-        let first = self.left(ends) & free;
-        let second = self.right(ends) & free;
-        let third = self.up(ends) & free;
-        let fourth = self.down(ends) & free;
-        let spare = self.left(second & first) | self.down(third & (first | second)) | self.up(fourth & (first | second | third));
-        free & (sideways | upright) & !spare
-    }
-
-    /// The region of the lowest cell of `free`.
-    #[inline]
-    fn first_region(self, free: u128) -> u128 {
-        let mut region = free & free.wrapping_neg();
+    /// The connected part of `cells` that holds the lowest of them.
+    #[inline(always)]
+    fn first_region(&self, cells: L::Cells) -> L::Cells {
+        let spread = |region: L::Cells| {
+            let region = (region | self.0.left(region) | self.0.right(region)) & cells;
+            (region | self.0.up(region) | self.0.down(region)) & cells
+        };
+        let mut region = cells.lowest();
         loop {
-            let row = (region | self.left(region) | self.right(region)) & free;
-            let grown = (row | self.up(row) | self.down(row)) & free;
-            if grown == region || grown == free {
+            let grown = spread(spread(region));
+            if grown == region || grown == cells {
                 return grown;
             }
             region = grown;
@@ -67,21 +54,61 @@ impl Geometry {
     }
 }
 
-#[inline]
-pub(super) fn regions(grid: Grid) -> impl Iterator<Item = Grid> {
-    let geometry = Geometry::of(grid);
-    let mut rest = geometry.pruned(grid.bits());
-    std::iter::from_fn(move || {
-        if rest == 0 {
-            return None;
-        }
-        // The common case gets its own copy, in which the compiler knows the stride and the width.
-        let region = if geometry.stride == 8 && rest >> 64 == 0 {
-            Geometry { stride: 8, inner: 0xfefe_fefe_fefe_fefe }.first_region((rest as u64).into())
-        } else {
-            geometry.first_region(rest)
+impl<L: Layout> Game for Regions<L> {
+    type State = Region<L>;
+
+    /// Dominoes in the thick of the region come first: their results are the likeliest to be known.
+    #[inline]
+    fn successors(&self, &(free, marked): &Region<L>) -> impl Iterator<Item = Region<L>> {
+        let (layout, thick) = (self.0, self.degrees(free).three_or_four);
+        let starts = |cells: L::Cells| (cells & layout.left(cells), cells & layout.up(cells));
+        let dominoes = move |(across, down): (L::Cells, L::Cells)| {
+            across.each().map(|cell| cell | cell << 1).chain(down.each().map(move |cell| cell | layout.down(cell)))
         };
-        rest &= !region;
-        Some(grid.with_bits(region))
-    })
+        let (inner, all) = (starts(thick), starts(free));
+        let covered = dominoes(inner).chain(dominoes((all.0 ^ inner.0, all.1 ^ inner.1))).chain(marked.each());
+        covered.map(move |cells| (free & !cells, marked & !cells))
+    }
+
+    #[inline]
+    fn canonical(&self, region: Region<L>) -> Region<L> {
+        if region.0 == L::Cells::NONE { region } else { self.0.least_image(region.into()).into() }
+    }
+
+    #[inline]
+    fn parts(&self, &(free, marked): &Region<L>) -> Option<impl Iterator<Item = Region<L>>> {
+        let degrees = self.degrees(free);
+        let ends = degrees.one & !marked;
+        let beside_ends = self.neighbours(ends) & free;
+        // A lone domino is two dead ends, of which one has to stay.
+        let dominoes = ends & beside_ends;
+        let staying = dominoes & (self.0.left(dominoes) | self.0.up(dominoes));
+        let kept = ((degrees.any | marked) & !ends) | staying;
+        let marked = marked | beside_ends;
+
+        // A marked cell on its own is one move, and such cells cancel in pairs.
+        let mut rest = self.degrees(kept).any;
+        let mut odd_one_out = ((kept ^ rest).count() % 2 == 1).then_some((L::Cells::FIRST, L::Cells::FIRST));
+        Some(std::iter::from_fn(move || {
+            if rest == L::Cells::NONE {
+                return odd_one_out.take();
+            }
+            let region = self.first_region(rest);
+            rest = rest ^ region;
+            Some((region, marked & region))
+        }))
+    }
+
+    /// The weights were fitted to make the search of 5x7 small, and carry over to other boards.
+    #[inline]
+    fn size(&self, &(free, marked): &Region<L>) -> u64 {
+        let (across, down) = (free & self.0.left(free), free & self.0.up(free));
+        let Degrees { one, three_or_four, .. } = self.degrees(free);
+        let squares = across & self.0.up(across);
+        let harder = 10 * (free.count() + across.count() + down.count())
+            + 15 * marked.count()
+            + 6 * (marked & three_or_four).count()
+            + 3 * one.count();
+        (harder - 4 * squares.count() - 3 * three_or_four.count()).into()
+    }
 }

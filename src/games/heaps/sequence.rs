@@ -14,16 +14,19 @@ pub struct Period {
 
 /// How each heap's value follows from those of smaller heaps.
 pub(super) trait Recurrence {
+    /// How the table stores a value. A narrower type is faster.
+    type Value: Copy + Eq + Into<u64>;
+
     /// Appends values until there are `len`, for which there is room.
-    fn extend(&mut self, values: &mut Vec<u32>, len: usize, memory: &mut Reservation, job: &Job) -> Result<(), Error>;
+    fn extend(&mut self, values: &mut Vec<Self::Value>, len: usize, memory: &mut Reservation, job: &Job) -> Result<(), Error>;
 
     /// How many values must fit `period` to prove it. `None` if no theorem applies.
     fn values_to_prove(&self, period: Period) -> Option<u64>;
 }
 
-pub(super) struct Sequence<R> {
+pub(super) struct Sequence<R: Recurrence> {
     recurrence: R,
-    values: Vec<u32>,
+    values: Vec<R::Value>,
     /// The number of values when a period was last looked for.
     searched: usize,
     period: Option<Period>,
@@ -48,7 +51,7 @@ impl<R: Recurrence> Sequence<R> {
             }
             _ => heap,
         };
-        u64::from(self.values[index as usize]).into()
+        Nimber::new(self.values[index as usize].into())
     }
 
     /// Computes values until that of `heap` is known, by the table or by a period.
@@ -57,7 +60,7 @@ impl<R: Recurrence> Sequence<R> {
         let soonest = self.recurrence.values_to_prove(Period { preperiod: 0, period: 1 });
         if self.period.is_none() {
             let needed = soonest.unwrap_or(u64::MAX).min(wanted as u64);
-            job.admit(needed.saturating_sub(self.values.capacity() as u64), size_of::<u32>())?;
+            job.admit(needed.saturating_sub(self.values.capacity() as u64), size_of::<R::Value>())?;
         }
         while self.period.is_none() && self.values.len() < wanted {
             // Looking takes linear time, so do it each time the table has grown by an eighth.
@@ -133,7 +136,8 @@ impl<R: Recurrence> Sequence<R> {
 }
 
 /// A value as the table stores it.
-pub(super) fn stored(value: usize) -> Result<u32, Error> {
-    u32::try_from(value)
-        .map_err(|_| Error::TooLarge("a heap's value passes 2^32; ask about a smaller heap".into()))
+pub(super) fn stored<Value: TryFrom<usize>>(value: usize) -> Result<Value, Error> {
+    value.try_into().map_err(|_| {
+        Error::TooLarge(format!("a heap or its value reaches {value}, more than the table stores; ask about a smaller heap"))
+    })
 }

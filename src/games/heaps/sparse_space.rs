@@ -5,7 +5,8 @@
 //! few rare heaps. It remains to find each lower rare value among the options, and that usually
 //! takes only a few of them. The mask affects the speed and never the result.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u16x32};
 
 use super::breaking::Breaking;
 use super::sequence::{Period, Recurrence, stored};
@@ -14,7 +15,10 @@ use crate::{Error, Job, Reservation};
 /// How many breaks are marked at a time.
 const BLOCK: usize = 256;
 /// With this few values missing, a vector search for each beats marking.
-const FEW: usize = 12;
+const FEW: usize = 24;
+
+/// With a place for every value, marking one needs no bounds check.
+type Seen = [bool; 1 << 16];
 
 /// Which heaps count as common.
 #[derive(Clone, Copy, Default)]
@@ -36,25 +40,49 @@ pub(super) struct SparseSpace {
     /// `None` while too many heaps are rare for the method to pay.
     split: Option<Split>,
     /// The rare heaps in ascending order, with their values.
-    rare: Vec<(usize, u32)>,
+    rare: Vec<(u32, u16)>,
     next_review: usize,
-    /// Which values the present heap's options have. A power of two above every value so far.
-    seen: Vec<bool>,
+    /// A power of two above every value so far.
+    width: usize,
+    /// Which values the present heap's options have.
+    seen: Box<Seen>,
 }
 
 impl SparseSpace {
     pub(super) fn new(rules: Breaking) -> Self {
-        Self { rules, split: None, rare: Vec::new(), next_review: 64, seen: vec![false; 2] }
+        let seen = vec![false; 1 << 16].try_into().expect("the length is right");
+        Self { rules, split: None, rare: Vec::new(), next_review: 64, width: 2, seen }
+    }
+
+    #[inline(always)]
+    fn extend_with<S: Simd>(&mut self, simd: S, values: &mut Vec<u16>, len: usize, memory: &mut Reservation, job: &Job) -> Result<(), Error> {
+        for heap in values.len()..len {
+            job.check()?;
+            if heap >= self.next_review {
+                self.review(values, memory, job)?;
+            }
+            let value = self.next_value(simd, values);
+            if value == self.width {
+                // The review's table has two counters for each value.
+                memory.grow(2 * value * size_of::<i64>())?;
+                self.width *= 2;
+            }
+            if self.split.is_some_and(|split| !split.is_common(value, heap)) {
+                memory.push(&mut self.rare, (stored(heap)?, stored(value)?))?;
+            }
+            values.push(stored(value)?);
+        }
+        Ok(())
     }
 
     /// Chooses the split with the fewest rare heaps.
-    fn review(&mut self, values: &[u32], memory: &mut Reservation, job: &Job) -> Result<(), Error> {
+    fn review(&mut self, values: &[u16], memory: &mut Reservation, job: &Job) -> Result<(), Error> {
         // The parity of the heap can join in only if every break takes the same parity of stones.
         let mut taken = (0..).zip(&self.rules.digits).filter(|&(_, digit)| digit & 4 != 0).map(|(n, _)| n % 2);
         let offset = taken.next().filter(|&first| taken.all(|other| other == first));
 
         // The Walsh-Hadamard transform gives the rare less the common heaps, for all masks at once.
-        let mut surplus = vec![0i64; 2 * self.seen.len()];
+        let mut surplus = vec![0i64; 2 * self.width];
         for (heap, &value) in values.iter().enumerate() {
             surplus[(value as usize) << 1 | offset.map_or(0, |offset| (heap + offset) % 2)] += 1;
         }
@@ -75,7 +103,7 @@ impl SparseSpace {
                     job.check()?;
                 }
                 if !split.is_common(value as usize, heap) {
-                    memory.push(&mut self.rare, (heap, value))?;
+                    memory.push(&mut self.rare, (stored(heap)?, value))?;
                 }
             }
             self.split = Some(split);
@@ -86,95 +114,86 @@ impl SparseSpace {
 
     /// The value of the heap after those in `values`.
     #[inline(always)]
-    fn next_value(&mut self, values: &[u32]) -> usize {
-        let Self { rules, split, rare, seen, .. } = self;
-        let (heap, seen) = (values.len(), &mut seen[..]);
+    fn next_value<S: Simd>(&mut self, simd: S, values: &[u16]) -> usize {
+        let Self { rules, split, rare, width, seen, .. } = self;
+        let (heap, width, seen) = (values.len(), *width, &mut **seen);
         let breaks = || rules.broken_remainders(heap as u64).map(|(total, most)| (total as usize, most as usize));
-        let first_unseen = |seen: &[bool]| seen.iter().take_while(|&&seen| seen).count();
-        seen.fill(false);
+        seen[..width].fill(false);
         rules.whole_remainders(heap as u64).for_each(|left| seen[values[left as usize] as usize] = true);
         let Some(split) = *split else {
             breaks().for_each(|(total, most)| mark(seen, values, total, 1, most + 1));
-            return first_unseen(seen);
+            return seen[..width].iter().take_while(|&&seen| seen).count();
         };
 
         for (total, _) in breaks() {
-            let usable = &rare[..rare.partition_point(|&(piece, _)| piece < total)];
+            let usable = &rare[..rare.partition_point(|&(piece, _)| (piece as usize) < total)];
             let banned = if rules.unequal && total % 2 == 0 { total / 2 } else { 0 };
-            let (before, after) = usable.split_at(usable.partition_point(|&(piece, _)| piece < banned));
-            let after = &after[after.first().map_or(0, |&(piece, _)| usize::from(piece == banned))..];
+            let (before, after) = usable.split_at(usable.partition_point(|&(piece, _)| (piece as usize) < banned));
+            let after = &after[after.first().map_or(0, |&(piece, _)| usize::from(piece as usize == banned))..];
             for pieces in [before, after] {
                 for &(piece, value) in pieces {
-                    seen[(value ^ values[total - piece]) as usize] = true;
+                    seen[(value ^ values[total - piece as usize]) as usize] = true;
                 }
             }
         }
         // No option has this common value, so the answer is this or a lower rare one.
         let is_free = |&value: &usize| !seen[value] && split.is_common(value, heap);
-        let ceiling = (0..seen.len()).find(is_free).unwrap_or(seen.len());
+        let ceiling = (0..width).find(is_free).unwrap_or(width);
 
         let mut from = 1;
         while from <= heap / 2 && seen[..ceiling].iter().filter(|&&seen| !seen).count() > FEW {
             breaks().for_each(|(total, most)| mark(seen, values, total, from, (from + BLOCK).min(most + 1)));
             from += BLOCK;
         }
-        let is_option = |value| breaks().any(|(total, most)| has_break(values, total, from, most + 1, value as u32));
-        (0..ceiling).find(|&value| !seen[value] && !is_option(value)).unwrap_or(ceiling)
+        'values: for value in (0..ceiling).filter(|&value| !seen[value]) {
+            for (total, most) in breaks() {
+                if has_break(simd, pieces(values, total, from, most + 1), value as u16) {
+                    continue 'values;
+                }
+            }
+            return value;
+        }
+        ceiling
     }
 }
 
 /// The values of the two pieces of `total`, for a smaller piece in `from..to`. The second run is
 /// to be read backwards.
 #[inline(always)]
-fn pieces(values: &[u32], total: usize, from: usize, to: usize) -> (&[u32], &[u32]) {
+fn pieces(values: &[u16], total: usize, from: usize, to: usize) -> (&[u16], &[u16]) {
     if from < to { (&values[from..to], &values[total + 1 - to..=total - from]) } else { (&[], &[]) }
 }
 
 #[inline(always)]
-fn mark(seen: &mut [bool], values: &[u32], total: usize, from: usize, to: usize) {
+fn mark(seen: &mut Seen, values: &[u16], total: usize, from: usize, to: usize) {
     let (smaller, larger) = pieces(values, total, from, to);
     smaller.iter().zip(larger.iter().rev()).for_each(|(a, b)| seen[(a ^ b) as usize] = true);
 }
 
+/// Whether the two pieces of some break nim-sum to `value`.
 #[inline(always)]
-fn has_break(values: &[u32], total: usize, from: usize, to: usize, value: u32) -> bool {
-    let (smaller, larger) = pieces(values, total, from, to);
-    let ((small_blocks, small_rest), (large_rest, large_blocks)) = (smaller.as_chunks::<64>(), larger.as_rchunks::<64>());
+fn has_break<S: Simd>(simd: S, (smaller, larger): (&[u16], &[u16]), value: u16) -> bool {
+    let (small_blocks, small_rest) = smaller.as_chunks::<128>();
+    let (large_rest, large_blocks) = larger.as_rchunks::<128>();
+    let value_everywhere = u16x32::splat(simd, value);
     for (small, large) in small_blocks.iter().zip(large_blocks.iter().rev()) {
-        // With no early exit inside a block, this becomes vector code.
-        if (0..64).fold(false, |any, at| any | (small[at] ^ large[63 - at] == value)) {
+        let mut nearest = u16x32::splat(simd, u16::MAX);
+        for (small, large) in small.as_chunks().0.iter().zip(large.as_chunks().0.iter().rev()) {
+            let sums = u16x32::load_array_ref(simd, small) ^ u16x32::load_array_ref(simd, large).reverse();
+            nearest = nearest.min(sums ^ value_everywhere);
+        }
+        if nearest.simd_eq(u16x32::splat(simd, 0)).any_true() {
             return true;
         }
     }
     small_rest.iter().zip(large_rest.iter().rev()).any(|(a, b)| a ^ b == value)
 }
 
-impl SparseSpace {
-    #[inline(always)]
-    fn extend_inline(&mut self, values: &mut Vec<u32>, len: usize, memory: &mut Reservation, job: &Job) -> Result<(), Error> {
-        for heap in values.len()..len {
-            job.check()?;
-            if heap >= self.next_review {
-                self.review(values, memory, job)?;
-            }
-            let value = self.next_value(values);
-            if value == self.seen.len() {
-                // The review's table is sixteen times this one.
-                memory.grow(17 * value)?;
-                self.seen.resize(2 * value, false);
-            }
-            if self.split.is_some_and(|split| !split.is_common(value, heap)) {
-                memory.push(&mut self.rare, (heap, stored(value)?))?;
-            }
-            values.push(stored(value)?);
-        }
-        Ok(())
-    }
-}
-
 impl Recurrence for SparseSpace {
-    fn extend(&mut self, values: &mut Vec<u32>, len: usize, memory: &mut Reservation, job: &Job) -> Result<(), Error> {
-        dispatch!(Level::new(), _simd => self.extend_inline(values, len, memory, job))
+    type Value = u16;
+
+    fn extend(&mut self, values: &mut Vec<u16>, len: usize, memory: &mut Reservation, job: &Job) -> Result<(), Error> {
+        dispatch!(Level::new(), simd => self.extend_with(simd, values, len, memory, job))
     }
 
     /// Guy and Smith's theorem. It needs both pieces of a break to be real heaps, hence the 1, and

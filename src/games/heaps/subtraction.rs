@@ -66,6 +66,8 @@ impl Subtraction {
 }
 
 impl Recurrence for Subtraction {
+    type Value = u32;
+
     fn extend(&mut self, values: &mut Vec<u32>, len: usize, _: &mut Reservation, job: &Job) -> Result<(), Error> {
         // The last heap that had an option of each value. No value exceeds the number of moves.
         let mut seen_at = vec![usize::MAX; self.amounts.len() + 1];

@@ -55,11 +55,25 @@ impl Known {
 /// A worker's findings that the others cannot see yet: the part, the finding, its heap bytes.
 pub(super) type Findings<S> = HashTable<(S, Known, usize)>;
 
+/// Most findings only rule values out, but most lookups want an exact value. Kept apart, the
+/// values stay in the cache for much longer.
+pub(super) struct Memos<S> {
+    pub(super) values: Memo<S, u64>,
+    pub(super) exclusions: Memo<S, Known>,
+}
+
+impl<S: Eq + Hash> Memos<S> {
+    pub(super) fn get(&self, hash: u64, part: &S) -> Known {
+        let exclusions = || self.exclusions.get_hashed(hash, part).unwrap_or_default();
+        self.values.get_hashed(hash, part).map_or_else(exclusions, Known::exactly)
+    }
+}
+
 const OPEN_SLOTS: usize = 1 << 12;
 
 pub(super) struct Knowledge<S> {
     /// Read once a position and written once a batch, so lookups themselves take no lock.
-    memo: RwLock<Memo<S, Known>>,
+    memo: RwLock<Memos<S>>,
     /// Readers hold back while a writer waits.
     writers: AtomicUsize,
     /// Hashes of the parts that some worker has open. Only a hint, so collisions do no harm.
@@ -81,19 +95,21 @@ fn spin_for<T>(attempt: impl Fn() -> TryLockResult<T>) -> T {
 
 impl<S: Eq + Hash> Knowledge<S> {
     pub(super) fn new(job: &Job) -> Self {
-        Self { memo: RwLock::new(Memo::new(job)), writers: 0.into(), open: OnceLock::new() }
+        let memos = Memos { values: Memo::new(job), exclusions: Memo::new(job) };
+        Self { memo: RwLock::new(memos), writers: 0.into(), open: OnceLock::new() }
     }
 
     pub(super) fn len(&self) -> usize {
-        self.read().len()
+        let memos = self.read();
+        memos.values.len() + memos.exclusions.len()
     }
 
     pub(super) fn get(&self, part: &S) -> Known {
-        self.read().get(part).unwrap_or_default()
+        self.read().get(hash_of(part), part)
     }
 
     #[inline]
-    pub(super) fn read(&self) -> RwLockReadGuard<'_, Memo<S, Known>> {
+    pub(super) fn read(&self) -> RwLockReadGuard<'_, Memos<S>> {
         spin_for(|| match self.writers.load(Relaxed) {
             0 => self.memo.try_read(),
             _ => Err(TryLockError::WouldBlock),
@@ -105,9 +121,14 @@ impl<S: Eq + Hash> Knowledge<S> {
         let mut memo = spin_for(|| self.memo.try_write());
         self.writers.fetch_sub(1, Relaxed);
         for (part, found, heap) in findings.drain() {
-            match memo.get_mut(hash_of(&part), &part) {
-                Some(known) => *known = known.and(found),
-                None => memo.insert(part, found, heap, job)?,
+            let hash = hash_of(&part);
+            match found.value() {
+                Some(_) if memo.values.get_hashed(hash, &part).is_some() => {}
+                Some(value) => memo.values.insert(part, value, heap, job)?,
+                None => match memo.exclusions.get_mut(hash, &part) {
+                    Some(known) => *known = known.and(found),
+                    None => memo.exclusions.insert(part, found, heap, job)?,
+                },
             }
         }
         Ok(())

@@ -6,9 +6,9 @@
 use std::collections::BTreeSet;
 use std::hash::Hash;
 
-use super::knowledge::{Findings, Knowledge, Known};
+use super::knowledge::{Findings, Knowledge, Known, Memos};
 use crate::control::{Crew, Pacer};
-use crate::solver::memo::{Memo, hash_of};
+use crate::solver::memo::hash_of;
 use crate::solver::rules::Rules;
 use crate::solver::search::{Halt, sentinel_depth};
 use crate::{Error, Game, Job, Reservation};
@@ -35,7 +35,6 @@ impl Goal {
 struct Part<S> {
     state: S,
     hash: u64,
-    size: u64,
 }
 
 /// A successor, as its unsolved parts and the nim-sum of its solved ones.
@@ -104,27 +103,35 @@ enum Next<S> {
 
 /// The shared memo together with this worker's own findings.
 struct View<'a, S> {
-    shared: &'a Memo<S, Known>,
+    shared: &'a Memos<S>,
     own: &'a Findings<S>,
 }
 
 impl<S: Eq + Hash> View<'_, S> {
     #[inline]
-    fn get(&self, hash: u64, state: &S) -> Known {
-        let shared = self.shared.get_hashed(hash, state).unwrap_or_default();
-        if shared.value().is_some() || self.own.is_empty() {
-            return shared;
-        }
-        self.own.find(hash, |found| found.0 == *state).map_or(shared, |found| shared.and(found.1))
+    fn own(&self, hash: u64, state: &S) -> Option<Known> {
+        if self.own.is_empty() { None } else { Some(self.own.find(hash, |found| found.0 == *state)?.1) }
     }
 
-    /// Folds solved parts into `choice`, and returns what is known of its smallest unsolved one.
     #[inline]
-    fn refresh(&self, choice: &mut Choice, parts: &[Part<S>]) -> Option<Known> {
+    fn value(&self, hash: u64, state: &S) -> Option<u64> {
+        self.shared.values.get_hashed(hash, state).or_else(|| self.own(hash, state)?.value())
+    }
+
+    /// Whether `value` is ruled out for a part whose own value is not known.
+    #[inline]
+    fn excludes(&self, Part { state, hash }: &Part<S>, value: u64) -> bool {
+        let excludes = |known: Known| known.excludes(value);
+        self.own(*hash, state).is_some_and(excludes)
+            || self.shared.exclusions.get_hashed(*hash, state).is_some_and(excludes)
+    }
+
+    /// Folds solved parts into `choice`, and returns its smallest unsolved one.
+    #[inline]
+    fn refresh<'p>(&self, choice: &mut Choice, parts: &'p [Part<S>]) -> Option<&'p Part<S>> {
         loop {
             let part = parts[choice.first..][..choice.count].last()?;
-            let known = self.get(part.hash, &part.state);
-            let Some(value) = known.value() else { return Some(known) };
+            let Some(value) = self.value(part.hash, &part.state) else { return Some(part) };
             choice.sum ^= value;
             choice.count -= 1;
         }
@@ -214,15 +221,13 @@ impl<'a, G: Game> Worker<'a, G> {
                 }
                 let state = rules.canonical(part);
                 let hash = hash_of(&state);
-                if let Some(value) = view.get(hash, &state).value() {
+                if let Some(value) = view.value(hash, &state) {
                     choice.sum ^= value;
                     return Ok(());
                 }
-                let size = rules.size(&state);
                 choice.count += 1;
-                choice.size = choice.size.max(size);
                 memory.grow(rules.heap_bytes(&state))?;
-                memory.push(parts, Part { state, hash, size })
+                memory.push(parts, Part { state, hash })
             };
             let split = rules.parts(&next).map(|mut split| {
                 split.try_for_each(|part| pacer.step().and_then(|()| add(part)))
@@ -234,9 +239,6 @@ impl<'a, G: Game> Worker<'a, G> {
                     break;
                 }
             } else {
-                if choice.count > 1 {
-                    parts[choice.first..].sort_unstable_by_key(|part| !part.size);
-                }
                 memory.push(choices, choice)?;
             }
         }
@@ -244,6 +246,12 @@ impl<'a, G: Game> Worker<'a, G> {
 
         let sought = if let Goal::Test(value) = goal { value } else { 0 };
         if goal == Goal::Value || !reached.contains(sought) {
+            for choice in &mut choices[first_choice..] {
+                pacer.step()?;
+                let parts = &mut parts[choice.first..][..choice.count];
+                parts.sort_unstable_by_key(|part| !rules.size(&part.state));
+                choice.size = rules.size(&parts[0].state);
+            }
             choices[first_choice..].sort_unstable_by_key(|choice| (choice.size, choice.first));
         }
         let hash = hash_of(&state);
@@ -282,11 +290,10 @@ impl<'a, G: Game> Worker<'a, G> {
                 return Ok(Next::Close(frame.reached.small));
             }
             if !found && let Some(choice) = choices.get_mut(frame.next_choice) {
-                if let Some(known) = view.refresh(choice, parts) {
-                    let part = &parts[choice.first + choice.count - 1];
-                    let test = Goal::Test(frame.sought ^ choice.sum);
-                    let goal = if choice.count == 1 { test } else { Goal::Value };
-                    if !goal.is_met_by(known) {
+                if let Some(part) = view.refresh(choice, parts) {
+                    let needed = frame.sought ^ choice.sum;
+                    let goal = if choice.count == 1 { Goal::Test(needed) } else { Goal::Value };
+                    if goal == Goal::Value || !view.excludes(part, needed) {
                         let avoid = self.threads > 1 && frame.etiquette != Etiquette::Join;
                         if !(avoid && self.knowledge.is_open(part.hash)) {
                             return Ok(Next::Descend(part.state.clone(), goal));
@@ -382,7 +389,7 @@ impl<'a, G: Game> Worker<'a, G> {
 
         let shared = self.knowledge.read();
         let solved = self.frames.iter().take(WATCHED_FRAMES).position(|frame| {
-            shared.get_hashed(frame.hash, &frame.state).is_some_and(|k| frame.goal.is_met_by(k))
+            frame.goal.is_met_by(shared.get(frame.hash, &frame.state))
         });
         drop(shared);
         if let Some(depth) = solved {

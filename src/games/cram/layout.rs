@@ -1,0 +1,200 @@
+//! Sets of cells as machine words, for the search over regions.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
+
+pub(super) trait Cells:
+    Copy
+    + Ord
+    + Hash
+    + Debug
+    + Send
+    + Sync
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Not<Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+{
+    const NONE: Self;
+    const FIRST: Self;
+
+    fn count(self) -> u32;
+
+    /// Just the lowest cell, if there is one.
+    fn lowest(self) -> Self;
+
+    /// Each cell as a set of its own.
+    #[inline(always)]
+    fn each(mut self) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || {
+            let cell = self.lowest();
+            self = self ^ cell;
+            (cell != Self::NONE).then_some(cell)
+        })
+    }
+}
+
+macro_rules! cells {
+    ($word:ty) => {
+        impl Cells for $word {
+            const NONE: Self = 0;
+            const FIRST: Self = 1;
+
+            #[inline(always)]
+            fn count(self) -> u32 {
+                self.count_ones()
+            }
+
+            #[inline(always)]
+            fn lowest(self) -> Self {
+                self & self.wrapping_neg()
+            }
+        }
+    };
+}
+
+cells!(u64);
+cells!(u128);
+
+/// How cells map to bits: row by row, a fixed stride apart.
+pub(super) trait Layout: Copy + Send + Sync {
+    type Cells: Cells;
+
+    fn stride(self) -> u32;
+
+    fn first_column(self) -> Self::Cells;
+
+    /// The least image of two sets under the symmetries of the plane. The first set is not empty
+    /// and contains the second.
+    fn least_image(self, sets: [Self::Cells; 2]) -> [Self::Cells; 2];
+
+    #[inline(always)]
+    fn left(self, cells: Self::Cells) -> Self::Cells {
+        (cells & !self.first_column()) >> 1
+    }
+
+    #[inline(always)]
+    fn right(self, cells: Self::Cells) -> Self::Cells {
+        cells << 1 & !self.first_column()
+    }
+
+    #[inline(always)]
+    fn up(self, cells: Self::Cells) -> Self::Cells {
+        cells >> self.stride()
+    }
+
+    #[inline(always)]
+    fn down(self, cells: Self::Cells) -> Self::Cells {
+        cells << self.stride()
+    }
+}
+
+/// Up to 8x8, with a byte for each row.
+#[derive(Clone, Copy)]
+pub(super) struct Small;
+
+/// Mirrors an 8x8 board in its diagonal, by swapping ever larger blocks.
+#[inline(always)]
+fn transpose(cells: u64) -> u64 {
+    let swaps = [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0x0000_0000_f0f0_f0f0)];
+    swaps.into_iter().fold(cells, |cells, (distance, mask)| {
+        let differing = (cells ^ cells >> distance) & mask;
+        cells ^ differing ^ differing << distance
+    })
+}
+
+impl Layout for Small {
+    type Cells = u64;
+
+    #[inline(always)]
+    fn stride(self) -> u32 {
+        8
+    }
+
+    #[inline(always)]
+    fn first_column(self) -> u64 {
+        0x0101_0101_0101_0101
+    }
+
+    #[inline]
+    fn least_image(self, [cells, marked]: [u64; 2]) -> [u64; 2] {
+        let used = [32, 16, 8].into_iter().fold(cells, |used, shift| used | used >> shift) as u8;
+        let corner = (cells.trailing_zeros() & !7) + used.trailing_zeros();
+        let (cells, marked) = (cells >> corner, marked >> corner);
+        let (rows, columns) = (cells.ilog2() / 8 + 1, used.ilog2() + 1 - used.trailing_zeros());
+        let (long, short) = (rows.max(columns), rows.min(columns));
+        let mirrors = |cells: u64| {
+            let flip = |cells: u64| cells.swap_bytes() >> (64 - 8 * long);
+            let turned = cells.reverse_bits() >> (72 - 8 * long - short);
+            [cells, flip(cells), turned, flip(turned)]
+        };
+        // As one number each, the images compare without branches.
+        let least = |cells: u64, marked: u64| {
+            let images = mirrors(cells).into_iter().zip(mirrors(marked));
+            images.map(|(cells, marked)| u128::from(cells) << 64 | u128::from(marked)).fold(u128::MAX, u128::min)
+        };
+        let least = match rows.cmp(&columns) {
+            std::cmp::Ordering::Greater => least(cells, marked),
+            std::cmp::Ordering::Less => least(transpose(cells), transpose(marked)),
+            std::cmp::Ordering::Equal => least(cells, marked).min(least(transpose(cells), transpose(marked))),
+        };
+        [(least >> 64) as u64, least as u64]
+    }
+}
+
+/// Any board of up to 128 cells that is no wider than tall.
+#[derive(Clone, Copy)]
+pub(super) struct Large {
+    stride: u32,
+    first_column: u128,
+}
+
+impl Large {
+    pub(super) fn new(stride: u32) -> Self {
+        let first_column = (0..128).step_by(stride as usize).map(|bit| 1 << bit).sum();
+        Self { stride, first_column }
+    }
+}
+
+impl Layout for Large {
+    type Cells = u128;
+
+    #[inline(always)]
+    fn stride(self) -> u32 {
+        self.stride
+    }
+
+    #[inline(always)]
+    fn first_column(self) -> u128 {
+        self.first_column
+    }
+
+    fn least_image(self, sets: [u128; 2]) -> [u128; 2] {
+        let Self { stride, first_column } = self;
+        let is_used = |column: &u32| sets[0] >> column & first_column != 0;
+        let (left, right) = ((0..stride).find(is_used).unwrap_or(0), (0..stride).rfind(is_used).unwrap_or(0));
+        let (top, bottom) = (sets[0].trailing_zeros() / stride, sets[0].ilog2() / stride);
+        let sets = sets.map(|cells| cells >> (top * stride + left));
+        let (rows, columns) = (bottom - top + 1, right - left + 1);
+        let (long, short) = (rows.max(columns), rows.min(columns));
+
+        let least = |sets: [u128; 2]| {
+            let column = |cells: u128, at: u32| (cells >> at & first_column) << (short - 1 - at);
+            let mirrored = sets.map(|cells| (0..short).fold(0, |image, at| image | column(cells, at)));
+            let turn = |cells: u128| cells.reverse_bits() >> (128 - (long - 1) * stride - short);
+            sets.min(mirrored).min(sets.map(turn)).min(mirrored.map(turn))
+        };
+        let transposed = || {
+            let swap = |cell: u128| 1 << (cell.ilog2() % stride * stride + cell.ilog2() / stride);
+            sets.map(|cells| cells.each().map(swap).sum())
+        };
+        match rows.cmp(&columns) {
+            std::cmp::Ordering::Greater => least(sets),
+            std::cmp::Ordering::Less => least(transposed()),
+            std::cmp::Ordering::Equal => least(sets).min(least(transposed())),
+        }
+    }
+}
