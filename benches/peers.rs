@@ -57,13 +57,20 @@ fn work(task: &str, size: &str, threads: usize) -> Result<(), Box<dyn std::error
         "picks" => ask(Solver::new(Divisor), threads, |s| s.winning_moves(&size.parse()?))?,
         "cram" => ask(Solver::new(Cram), threads, |s| Ok(vec![s.grundy(&size.parse()?)?]))?,
         "octal" => (size.parse::<Octal>()?.values(1_000_000)?[1_000_000].to_string(), 0),
-        "grundys-game" => (GrundysGame.values(size.parse()?)?[size.parse::<usize>()?].to_string(), 0),
-        "user-value" => square().map(|b| ask(Solver::new(PackedChomp), threads, |s| Ok(vec![s.grundy(&b)?])))??,
-        "user-outcome" => square().map(|b| ask(Solver::new(PackedChomp), threads, |s| Ok(vec![s.outcome(&b)?])))??,
+        "grundys-game" => {
+            (GrundysGame.values(size.parse()?)?[size.parse::<usize>()?].to_string(), 0)
+        }
+        "user-value" => square()
+            .map(|b| ask(Solver::new(PackedChomp), threads, |s| Ok(vec![s.grundy(&b)?])))??,
+        "user-outcome" => square()
+            .map(|b| ask(Solver::new(PackedChomp), threads, |s| Ok(vec![s.outcome(&b)?])))??,
         "recursive-value" => (recursive_grundy(square()?, &mut HashMap::new()).to_string(), 0),
-        "recursive-outcome" => (Outcome::loss_if(!recursive_is_win(square()?, &mut HashMap::new())).to_string(), 0),
+        "recursive-outcome" => {
+            (Outcome::loss_if(!recursive_is_win(square()?, &mut HashMap::new())).to_string(), 0)
+        }
         "depth" => {
-            let (heap, game): (u64, _) = (size.parse()?, FnGame::new(|heap: &u64| heap.checked_sub(1)));
+            let (heap, game): (u64, _) =
+                (size.parse()?, FnGame::new(|heap: &u64| heap.checked_sub(1)));
             ask(Solver::new(game), threads, |s| Ok(vec![s.outcome(&heap)?]))?
         }
         _ => return Err(format!("no task {task}").into()),
@@ -100,9 +107,14 @@ fn race(task: &str, peers: &[&str]) {
             println!("{command:<40} not found");
             continue;
         };
-        let (ratio, range) = (median / runs[0][runs[0].len() / 2].0, (times[0].0, times[times.len() - 1].0));
-        let output: String = output.lines().collect::<Vec<_>>().join(" | ").chars().take(150).collect();
-        println!("{command:<40} {median:>7.3} s {ratio:>6.1}x  ({} runs, {range:.3?})  {output}", times.len());
+        let (ratio, range) =
+            (median / runs[0][runs[0].len() / 2].0, (times[0].0, times[times.len() - 1].0));
+        let output: String =
+            output.lines().collect::<Vec<_>>().join(" | ").chars().take(150).collect();
+        println!(
+            "{command:<40} {median:>7.3} s {ratio:>6.1}x  ({} runs, {range:.3?})  {output}",
+            times.len()
+        );
     }
 }
 
@@ -112,7 +124,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let [task, size, threads] = &arguments[..] else { return Ok(()) };
         return work(task, size, threads.parse()?);
     }
-    let filter = arguments.iter().find(|argument| !argument.starts_with("--")).map_or("", String::as_str);
-    RACES.iter().filter(|(task, _)| task.contains(filter)).for_each(|(task, peers)| race(task, peers));
+    let filter =
+        arguments.iter().find(|argument| !argument.starts_with("--")).map_or("", String::as_str);
+    RACES
+        .iter()
+        .filter(|(task, _)| task.contains(filter))
+        .for_each(|(task, peers)| race(task, peers));
     Ok(())
 }

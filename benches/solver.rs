@@ -14,14 +14,20 @@ use impartial::{Chomp, Divisor, Limits, Solver};
 fn small(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("small");
     let ragged = format!("40,3,2{}", ",1".repeat(34));
-    for (name, text) in [("3x5", "3x5"), ("8x10", "8x10"), ("ragged", &ragged), ("8x42", "8x42"), ("42x8", "42x8")] {
+    for (name, text) in
+        [("3x5", "3x5"), ("8x10", "8x10"), ("ragged", &ragged), ("8x42", "8x42"), ("42x8", "42x8")]
+    {
         let board: Board = text.parse().unwrap();
-        group.bench_function(format!("chomp bites {name}"), |b| b.iter(|| Solver::new(Chomp).winning_moves(&board).unwrap()));
+        group.bench_function(format!("chomp bites {name}"), |b| {
+            b.iter(|| Solver::new(Chomp).winning_moves(&board).unwrap())
+        });
     }
     let table = Table::build(16, 17, &Limits::default()).unwrap();
     let board = "17,16,14,14,12,11,9,9,8,6,5,3,3,2,1".parse().unwrap();
     group.bench_function("table outcome", |b| b.iter(|| table.outcome(black_box(&board)).unwrap()));
-    group.bench_function("table bites", |b| b.iter(|| table.winning_bites(black_box(&board)).unwrap()));
+    group.bench_function("table bites", |b| {
+        b.iter(|| table.winning_bites(black_box(&board)).unwrap())
+    });
 }
 
 fn large(criterion: &mut Criterion) {
@@ -33,17 +39,23 @@ fn large(criterion: &mut Criterion) {
             group.bench_function(BenchmarkId::new(name, threads), |b| b.iter(work));
         };
         let chomp = || Solver::new(Chomp).limits(limits());
-        bench("chomp bites 16x17", &|| drop(chomp().winning_moves(&"16x17".parse().unwrap()).unwrap()));
+        bench("chomp bites 16x17", &|| {
+            drop(chomp().winning_moves(&"16x17".parse().unwrap()).unwrap())
+        });
         bench("chomp value 13x13", &|| _ = chomp().grundy(&"13x13".parse().unwrap()).unwrap());
         let divisor = || Solver::new(Divisor).limits(limits());
-        bench("divisor picks 90", &|| drop(divisor().winning_moves(&"90".parse().unwrap()).unwrap()));
+        bench("divisor picks 90", &|| {
+            drop(divisor().winning_moves(&"90".parse().unwrap()).unwrap())
+        });
         let cram = || Solver::new(Cram).limits(limits());
         bench("cram value 5x7", &|| _ = cram().grundy(&"5x7".parse().unwrap()).unwrap());
         bench("cram value 7x5", &|| _ = cram().grundy(&"7x5".parse().unwrap()).unwrap());
     }
     let octal: Octal = "0.6".parse().unwrap();
     group.bench_function("octal 0.6 to 100000", |b| b.iter(|| octal.values(100_000).unwrap()));
-    group.bench_function("grundy's game to 30000", |b| b.iter(|| GrundysGame.values(30_000).unwrap()));
+    group.bench_function("grundy's game to 30000", |b| {
+        b.iter(|| GrundysGame.values(30_000).unwrap())
+    });
 }
 
 fn users_game(criterion: &mut Criterion) {
@@ -52,9 +64,13 @@ fn users_game(criterion: &mut Criterion) {
     let board = PackedChomp::rectangle(11, 11);
     let solver = || Solver::new(PackedChomp).threads(1);
     group.bench_function("value, solver", |b| b.iter(|| solver().grundy(&board).unwrap()));
-    group.bench_function("value, recursion", |b| b.iter(|| recursive_grundy(board, &mut HashMap::new())));
+    group.bench_function("value, recursion", |b| {
+        b.iter(|| recursive_grundy(board, &mut HashMap::new()))
+    });
     group.bench_function("outcome, solver", |b| b.iter(|| solver().outcome(&board).unwrap()));
-    group.bench_function("outcome, recursion", |b| b.iter(|| recursive_is_win(board, &mut HashMap::new())));
+    group.bench_function("outcome, recursion", |b| {
+        b.iter(|| recursive_is_win(board, &mut HashMap::new()))
+    });
 }
 
 fn depth(criterion: &mut Criterion) {

@@ -40,7 +40,11 @@ fn run(args: &Args, bar: &ProgressBar) -> common::Result {
         return Err("the box must be a rectangle, such as 12x13".into());
     }
     // Nobody knows beforehand how many passes the Grundy values take.
-    let style = if args.grundy { "{spinner} {elapsed}, {msg}" } else { "{wide_bar} {percent}%, {eta} left, {msg}" };
+    let style = if args.grundy {
+        "{spinner} {elapsed}, {msg}"
+    } else {
+        "{wide_bar} {percent}%, {eta} left, {msg}"
+    };
     bar.set_style(ProgressStyle::with_template(style)?);
     let shown = bar.clone();
     let limits = args.limits.limits().on_progress(move |stats| {
@@ -58,7 +62,11 @@ fn run(args: &Args, bar: &ProgressBar) -> common::Result {
         bar.finish_and_clear();
         writeln!(out, "rows\tcolumns\tgrundy")?;
         for (rows, columns) in rectangles {
-            writeln!(out, "{rows}\t{columns}\t{}", solver.grundy(&Board::rectangle(rows, columns)?)?)?;
+            writeln!(
+                out,
+                "{rows}\t{columns}\t{}",
+                solver.grundy(&Board::rectangle(rows, columns)?)?
+            )?;
         }
         return Ok(());
     }

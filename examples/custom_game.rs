@@ -24,7 +24,11 @@ struct Args {
 fn main() -> Result<(), impartial::Error> {
     let Args { heap } = Args::parse();
     let mut solver = Solver::new(SubtractASquare);
-    println!("A heap of {heap} is a {} of value {}.", solver.outcome(&heap)?, solver.grundy(&heap)?);
+    println!(
+        "A heap of {heap} is a {} of value {}.",
+        solver.outcome(&heap)?,
+        solver.grundy(&heap)?
+    );
     println!("Winning moves leave one of {:?}.", solver.winning_successors(&heap)?);
     println!("Best play leaves {:?}.", solver.best_line(&heap)?);
     Ok(())

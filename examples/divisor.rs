@@ -40,7 +40,8 @@ fn run(args: &Args) -> common::Result {
     for n in args.from..=args.last {
         let numbers = Numbers::up_to(n)?;
         let picks: Vec<_> = solver.winning_moves(&numbers)?.iter().map(u32::to_string).collect();
-        let value = if args.grundy { format!("\t{}", solver.grundy(&numbers)?) } else { String::new() };
+        let value =
+            if args.grundy { format!("\t{}", solver.grundy(&numbers)?) } else { String::new() };
         writeln!(out, "{n}\t{}{value}", picks.join(","))?;
     }
     Ok(())

@@ -38,14 +38,19 @@ fn run(args: &Args) -> common::Result {
     for first in (1..=m).rev() {
         write!(out, "{first:>4}")?;
         for second in 1..=n {
-            write!(out, "{:>4}", if losses.contains(&Boxes::new(first, second)?) { 'P' } else { '.' })?;
+            write!(
+                out,
+                "{:>4}",
+                if losses.contains(&Boxes::new(first, second)?) { 'P' } else { '.' }
+            )?;
         }
         writeln!(out)?;
     }
     writeln!(out, "    {}", (1..=n).map(|second| format!("{second:>4}")).collect::<String>())?;
 
     let both_odd = |boxes: &Boxes| boxes.first() % 2 == 1 && boxes.second() % 2 == 1;
-    if let Some(boxes) = Boxes::up_to(m, n).find(|boxes| losses.contains(boxes) != both_odd(boxes)) {
+    if let Some(boxes) = Boxes::up_to(m, n).find(|boxes| losses.contains(boxes) != both_odd(boxes))
+    {
         return Err(format!("the parity rule fails at {boxes}").into());
     }
     Ok(writeln!(out, "\n{} P-positions: exactly those with both boxes odd.", losses.len())?)

@@ -42,10 +42,13 @@ fn main() -> ExitCode {
             play(Chomp, &args, "4x7", rules, |board| common::draw(board, &[]))
         }
         Name::Ferguson => {
-            let rules = "Empty one box and share out the other, by typing the two numbers to leave.";
+            let rules =
+                "Empty one box and share out the other, by typing the two numbers to leave.";
             play(Ferguson, &args, "12,9", rules, |boxes| format!("Boxes: {boxes}\n"))
         }
-        Name::Divisor => play(Divisor, &args, "12", "Type a number to erase it and its divisors.", list),
+        Name::Divisor => {
+            play(Divisor, &args, "12", "Type a number to erase it and its divisors.", list)
+        }
     })
 }
 
@@ -54,14 +57,21 @@ fn list(numbers: &Numbers) -> String {
     format!("Numbers:{shown}{}\n", if numbers.iter().nth(300).is_some() { " …" } else { "" })
 }
 
-fn play<G>(game: G, args: &Args, default: &str, rules: &str, show: fn(&G::State) -> String) -> common::Result
+fn play<G>(
+    game: G,
+    args: &Args,
+    default: &str,
+    rules: &str,
+    show: fn(&G::State) -> String,
+) -> common::Result
 where
     G: NamedMoves<State: FromStr<Err = Error>, Move: Display + FromStr<Err: Display>>,
 {
     let start = if args.position.is_empty() { default.into() } else { args.position.join(" ") };
     let mut state: G::State = start.parse()?;
     let mut solver = Solver::new(&game).limits(args.limits.limits());
-    let mut perfect = Solver::new(&game).memory_limit(64 << 20).time_limit(Duration::from_millis(300));
+    let mut perfect =
+        Solver::new(&game).memory_limit(64 << 20).time_limit(Duration::from_millis(300));
     // Perfect play where it is quick, and otherwise a move that never spoils the outcome.
     let mut advise = |state: &G::State| {
         let advice = perfect.best_move(state).or_else(|_| solver.strong_move(state))?;
@@ -75,11 +85,16 @@ where
     loop {
         write!(out, "\n{}", show(&state))?;
         let Some(any_move) = game.moves(&state).next() else {
-            return Ok(writeln!(out, "{}", if my_turn { "I have no move. You win!" } else { "You have no move. I win." })?);
+            return Ok(writeln!(
+                out,
+                "{}",
+                if my_turn { "I have no move. You win!" } else { "You have no move. I win." }
+            )?);
         };
         if my_turn {
             let (advice, _) = advise(&state).or_else(|error| {
-                writeln!(out, "I cannot solve this ({error}), so I guess.").map(|()| (None, Outcome::Draw))
+                writeln!(out, "I cannot solve this ({error}), so I guess.")
+                    .map(|()| (None, Outcome::Draw))
             })?;
             let chosen = advice.unwrap_or(any_move);
             writeln!(out, "I play {chosen}.")?;
@@ -95,7 +110,9 @@ where
                 "help" | "?" | "" => rules.to_owned(),
                 "hint" | "h" => match advise(&state) {
                     Ok((Some(chosen), Outcome::Win)) => format!("{chosen} wins."),
-                    Ok((chosen, _)) => format!("No move wins. Try {}.", chosen.as_ref().unwrap_or(&any_move)),
+                    Ok((chosen, _)) => {
+                        format!("No move wins. Try {}.", chosen.as_ref().unwrap_or(&any_move))
+                    }
                     Err(error) => format!("No hint: {error}."),
                 },
                 "undo" | "u" => match history.pop() {

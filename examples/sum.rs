@@ -34,10 +34,13 @@ fn run(Args { board, boxes, numbers, limits }: Args) -> common::Result {
     let mut out = stdout().lock();
     writeln!(out, "Chomp {board} + Ferguson {boxes} + Divisor {numbers}")?;
     let position = (board, (boxes, numbers));
-    let mut solver = Solver::new(Sum::new(Chomp, Sum::new(Ferguson, Divisor))).limits(limits.limits());
+    let mut solver =
+        Solver::new(Sum::new(Chomp, Sum::new(Ferguson, Divisor))).limits(limits.limits());
     writeln!(out, "is a {} of value {}.", solver.outcome(&position)?, solver.grundy(&position)?)?;
     match solver.winning_move(&position)? {
-        Some(Left(bite)) => writeln!(out, "To win, bite row {}, column {} in Chomp.", bite.row, bite.column)?,
+        Some(Left(bite)) => {
+            writeln!(out, "To win, bite row {}, column {} in Chomp.", bite.row, bite.column)?
+        }
         Some(Right(Left(split))) => writeln!(out, "To win, leave {split} in Ferguson's boxes.")?,
         Some(Right(Right(pick))) => writeln!(out, "To win, pick {pick} in the divisor game.")?,
         None => writeln!(out, "No move wins.")?,

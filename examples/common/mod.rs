@@ -34,7 +34,10 @@ fn parse_size(text: &str) -> std::result::Result<usize, &'static str> {
     let text = text.trim().to_ascii_uppercase();
     let text = text.trim_end_matches("IB").trim_end_matches('B');
     let units = ['K', 'M', 'G', 'T'].into_iter().zip(1..);
-    let (number, power) = units.filter_map(|(unit, power)| Some((text.strip_suffix(unit)?, power))).next().unwrap_or((text, 0));
+    let (number, power) = units
+        .filter_map(|(unit, power)| Some((text.strip_suffix(unit)?, power)))
+        .next()
+        .unwrap_or((text, 0));
     match number.trim().parse::<f64>() {
         Ok(number) if number >= 0.0 => Ok((number * 1024f64.powi(power)) as usize),
         _ => Err("write a size such as 500M or 16G"),
@@ -43,13 +46,18 @@ fn parse_size(text: &str) -> std::result::Result<usize, &'static str> {
 
 fn parse_seconds(text: &str) -> std::result::Result<Duration, &'static str> {
     let seconds = text.trim().trim_end_matches('s').parse().ok();
-    seconds.and_then(|s| Duration::try_from_secs_f64(s).ok()).ok_or("write seconds, such as 90 or 0.5")
+    seconds
+        .and_then(|s| Duration::try_from_secs_f64(s).ok())
+        .ok_or("write seconds, such as 90 or 0.5")
 }
 
 /// Prints an error in plain words. A closed pipe, as with `| head`, is no error.
 pub fn exit(result: Result) -> ExitCode {
     let Err(error) = result else { return ExitCode::SUCCESS };
-    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+    if error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    {
         return ExitCode::SUCCESS;
     }
     let message = error.to_string().replace("`memory_limit`", "--memory-limit");
@@ -60,7 +68,11 @@ pub fn exit(result: Result) -> ExitCode {
 /// The board as text, with `P` for the poison at the lower left and `*` on the `marked` cells.
 pub fn draw(board: &Board, marked: &[Bite]) -> String {
     if board.rows() > 60 || board.columns() > 60 {
-        return format!("({} rows and {} columns: too large to draw)\n", board.rows(), board.columns());
+        return format!(
+            "({} rows and {} columns: too large to draw)\n",
+            board.rows(),
+            board.columns()
+        );
     }
     let mut text = String::new();
     for row in (1..=board.rows()).rev() {

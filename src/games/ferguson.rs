@@ -123,7 +123,8 @@ impl<I: Iterator<Item = Boxes>> Iterator for Merged<I> {
 
     fn next(&mut self) -> Option<Boxes> {
         let [left, right] = &mut self.0;
-        left.next_if(|boxes| right.peek().is_none_or(|other| boxes < other)).or_else(|| right.next())
+        left.next_if(|boxes| right.peek().is_none_or(|other| boxes < other))
+            .or_else(|| right.next())
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
@@ -202,7 +203,8 @@ impl FromStr for Boxes {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let [first, second] = Text::position(text, "the stones in each box, as in 5,7").exactly()?;
+        let [first, second] =
+            Text::position(text, "the stones in each box, as in 5,7").exactly()?;
         Self::new(first, second)
     }
 }
@@ -219,7 +221,8 @@ impl FromStr for Split {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let [first, second] = Text::of_move(text, "the stones to leave in each box, as in 3,4").exactly()?;
+        let [first, second] =
+            Text::of_move(text, "the stones to leave in each box, as in 3,4").exactly()?;
         Ok(Self { first, second })
     }
 }

@@ -64,7 +64,9 @@ impl<Node: Clone + Eq + Hash + Debug + Send + Sync> NamedMoves for Graph<Node> {
             return Ok(to.clone());
         }
         let edge = abridged(format_args!("{from:?} to {to:?}"));
-        Err(Error::IllegalMove(format!("there is no edge from {edge}; follow one of the graph's edges")))
+        Err(Error::IllegalMove(format!(
+            "there is no edge from {edge}; follow one of the graph's edges"
+        )))
     }
 
     fn moves_toward(&self, _: &Node, to: &Node) -> impl Iterator<Item = Node> {

@@ -154,7 +154,13 @@ pub(super) trait PackedSolver: Send + Sync {
     fn grundy(&mut self, elements: &[usize], job: &Job) -> Result<Nimber, Error>;
 
     /// Up to `at_most` picks that leave `value`, highest first.
-    fn picks(&mut self, elements: &[usize], value: Nimber, at_most: usize, job: &Job) -> Result<Vec<usize>, Error>;
+    fn picks(
+        &mut self,
+        elements: &[usize],
+        value: Nimber,
+        at_most: usize,
+        job: &Job,
+    ) -> Result<Vec<usize>, Error>;
 }
 
 impl<const WORDS: usize> PackedSolver for Solver<Packed<WORDS>> {
@@ -166,7 +172,13 @@ impl<const WORDS: usize> PackedSolver for Solver<Packed<WORDS>> {
         self.within(job).grundy(&Set::of(elements.iter().copied()))
     }
 
-    fn picks(&mut self, elements: &[usize], value: Nimber, at_most: usize, job: &Job) -> Result<Vec<usize>, Error> {
+    fn picks(
+        &mut self,
+        elements: &[usize],
+        value: Nimber,
+        at_most: usize,
+        job: &Job,
+    ) -> Result<Vec<usize>, Error> {
         let set = Set::of(elements.iter().copied());
         let successors = self.within(job).successors_with_grundy(&set, value, at_most)?;
         Ok(successors.into_iter().filter_map(|left| (set & !left).pop_highest()).collect())
@@ -176,7 +188,11 @@ impl<const WORDS: usize> PackedSolver for Solver<Packed<WORDS>> {
 /// A solver for `len` elements, at most [`MOST_ELEMENTS`].
 ///
 /// `erases(pick, other)` must be a partial order in which a pick erases no higher element.
-pub(super) fn solver(len: usize, erases: &dyn Fn(usize, usize) -> bool, play: Play) -> Box<dyn PackedSolver> {
+pub(super) fn solver(
+    len: usize,
+    erases: &dyn Fn(usize, usize) -> bool,
+    play: Play,
+) -> Box<dyn PackedSolver> {
     if len <= MOST_ELEMENTS / 2 {
         Box::new(Solver::new(Packed::<2>::new(len, erases)).play(play))
     } else {

@@ -101,7 +101,10 @@ impl<A: Game + Send + 'static, B: Game + Send + 'static> Game for Sum<A, B> {
     }
 
     fn engine(&self, _: Play) -> Option<Box<dyn Engine<Self::State>>> {
-        Some(Box::new(PairEngine(Solver::new(Arc::clone(&self.0)), Solver::new(Arc::clone(&self.1)))))
+        Some(Box::new(PairEngine(
+            Solver::new(Arc::clone(&self.0)),
+            Solver::new(Arc::clone(&self.1)),
+        )))
     }
 }
 
@@ -119,21 +122,36 @@ impl<A: NamedMoves + Send + 'static, B: NamedMoves + Send + 'static> NamedMoves 
         })
     }
 
-    fn moves_toward(&self, from: &Self::State, to: &Self::State) -> impl Iterator<Item = Self::Move> {
+    fn moves_toward(
+        &self,
+        from: &Self::State,
+        to: &Self::State,
+    ) -> impl Iterator<Item = Self::Move> {
         let left = (from.1 == to.1).then(|| self.0.moves_toward(&from.0, &to.0));
         let right = (from.0 == to.0).then(|| self.1.moves_toward(&from.1, &to.1));
-        left.into_iter().flatten().map(Side::Left).chain(right.into_iter().flatten().map(Side::Right))
+        left.into_iter()
+            .flatten()
+            .map(Side::Left)
+            .chain(right.into_iter().flatten().map(Side::Right))
     }
 }
 
 struct PairEngine<A: Game, B: Game>(Solver<A>, Solver<B>);
 
 impl<A: Game + Send, B: Game + Send> Engine<(A::State, B::State)> for PairEngine<A, B> {
-    fn grundy(&mut self, (a, b): &(A::State, B::State), job: &Job) -> Result<Option<Nimber>, Error> {
+    fn grundy(
+        &mut self,
+        (a, b): &(A::State, B::State),
+        job: &Job,
+    ) -> Result<Option<Nimber>, Error> {
         unless_cyclic(|| Ok(self.0.within(job).grundy(a)? ^ self.1.within(job).grundy(b)?))
     }
 
-    fn outcome(&mut self, state: &(A::State, B::State), job: &Job) -> Result<Option<Outcome>, Error> {
+    fn outcome(
+        &mut self,
+        state: &(A::State, B::State),
+        job: &Job,
+    ) -> Result<Option<Outcome>, Error> {
         // A lost part changes nothing, and outcomes are much cheaper than values.
         match (self.0.within(job).outcome(&state.0)?, self.1.within(job).outcome(&state.1)?) {
             (Outcome::Loss, outcome) | (outcome, Outcome::Loss) => Ok(Some(outcome)),
@@ -152,8 +170,14 @@ impl<A: Game + Send, B: Game + Send> Engine<(A::State, B::State)> for PairEngine
         unless_cyclic(|| {
             let values = (left.within(job).grundy(a)?, right.within(job).grundy(b)?);
             let lefts = left.within(job).successors_with_grundy(a, value ^ values.1, at_most)?;
-            let rights = right.within(job).successors_with_grundy(b, value ^ values.0, at_most - lefts.len())?;
-            let each = 2 * size_of::<(A::State, B::State)>() + left.game().heap_bytes(a) + right.game().heap_bytes(b);
+            let rights = right.within(job).successors_with_grundy(
+                b,
+                value ^ values.0,
+                at_most - lefts.len(),
+            )?;
+            let each = 2 * size_of::<(A::State, B::State)>()
+                + left.game().heap_bytes(a)
+                + right.game().heap_bytes(b);
             let _memory = job.reserve(each.saturating_mul(lefts.len() + rights.len()))?;
             let lefts = lefts.into_iter().map(|a| (a, b.clone()));
             Ok(lefts.chain(rights.into_iter().map(|b| (a.clone(), b))).collect())
@@ -184,7 +208,9 @@ impl<G: Game + Send + 'static> Game for SumOf<G> {
 
     fn successors(&self, parts: &Self::State) -> impl Iterator<Item = Self::State> {
         let indexed = parts.iter().enumerate();
-        indexed.flat_map(move |(index, part)| self.0.successors(part).map(move |next| with_part(parts, index, next)))
+        indexed.flat_map(move |(index, part)| {
+            self.0.successors(part).map(move |next| with_part(parts, index, next))
+        })
     }
 
     fn heap_bytes(&self, parts: &Self::State) -> usize {
@@ -212,19 +238,40 @@ impl<G: NamedMoves + Send + 'static> NamedMoves for SumOf<G> {
     type Move = InPart<G::Move>;
 
     fn moves(&self, parts: &Self::State) -> impl Iterator<Item = Self::Move> {
-        parts.iter().enumerate().flat_map(|(part, state)| self.0.moves(state).map(move |chosen| InPart { part, chosen }))
+        parts.iter().enumerate().flat_map(|(part, state)| {
+            self.0.moves(state).map(move |chosen| InPart { part, chosen })
+        })
     }
 
-    fn apply(&self, parts: &Self::State, InPart { part, chosen }: &Self::Move) -> Result<Self::State, Error> {
-        let missing = || Error::IllegalMove(format!("there is no part {part} among {}; parts count from 0", parts.len()));
+    fn apply(
+        &self,
+        parts: &Self::State,
+        InPart { part, chosen }: &Self::Move,
+    ) -> Result<Self::State, Error> {
+        let missing = || {
+            Error::IllegalMove(format!(
+                "there is no part {part} among {}; parts count from 0",
+                parts.len()
+            ))
+        };
         Ok(with_part(parts, *part, self.0.apply(parts.get(*part).ok_or_else(missing)?, chosen)?))
     }
 
-    fn moves_toward(&self, from: &Self::State, to: &Self::State) -> impl Iterator<Item = Self::Move> {
+    fn moves_toward(
+        &self,
+        from: &Self::State,
+        to: &Self::State,
+    ) -> impl Iterator<Item = Self::Move> {
         // A move that changes nothing can be in any part.
         let changed = from.iter().zip(to).position(|(before, after)| before != after);
-        let parts = from.iter().zip(to).enumerate().filter(move |&(part, _)| changed.is_none_or(|only| only == part));
-        parts.flat_map(|(part, (from, to))| self.0.moves_toward(from, to).map(move |chosen| InPart { part, chosen }))
+        let parts = from
+            .iter()
+            .zip(to)
+            .enumerate()
+            .filter(move |&(part, _)| changed.is_none_or(|only| only == part));
+        parts.flat_map(|(part, (from, to))| {
+            self.0.moves_toward(from, to).map(move |chosen| InPart { part, chosen })
+        })
     }
 }
 
@@ -259,7 +306,11 @@ impl<G: Game + Send> Engine<Vec<G::State>> for ListEngine<G> {
         unless_cyclic(|| {
             for (index, part) in parts.iter().enumerate() {
                 let wanted = self.0.within(job).grundy(part)? ^ total ^ value;
-                for next in self.0.within(job).successors_with_grundy(part, wanted, at_most - found.len())? {
+                for next in self.0.within(job).successors_with_grundy(
+                    part,
+                    wanted,
+                    at_most - found.len(),
+                )? {
                     job.check()?;
                     memory.grow(each)?;
                     found.push(with_part(parts, index, next));

@@ -83,7 +83,9 @@ impl<'a> Text<'a> {
     }
 
     pub(super) fn exactly<T: TryFrom<u64>, const N: usize>(self) -> Result<[T; N], Error> {
-        let miscount = |found: Vec<T>| self.reject(format_args!("{N} numbers are needed, not {}", found.len()));
+        let miscount = |found: Vec<T>| {
+            self.reject(format_args!("{N} numbers are needed, not {}", found.len()))
+        };
         self.list()?.try_into().map_err(miscount)
     }
 
@@ -101,7 +103,9 @@ pub(super) fn write_list(
     items: impl IntoIterator<Item = impl fmt::Display>,
 ) -> fmt::Result {
     let mut separator = "";
-    items.into_iter().try_for_each(|item| write!(f, "{}{item}", std::mem::replace(&mut separator, ",")))
+    items
+        .into_iter()
+        .try_for_each(|item| write!(f, "{}{item}", std::mem::replace(&mut separator, ",")))
 }
 
 /// With the `serde` feature, stores a type as its text, so that loading validates like parsing.

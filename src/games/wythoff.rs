@@ -91,7 +91,8 @@ impl Game for Wythoff {
         let Piles { first, second } = piles;
         let from_first = (0..first).map(move |left| Piles::new(left, second));
         let from_second = (0..second).map(move |left| Piles::new(first, left));
-        let from_both = (1..=first.min(second)).rev().map(move |n| piles.after(Take { first: n, second: n }));
+        let from_both =
+            (1..=first.min(second)).rev().map(move |n| piles.after(Take { first: n, second: n }));
         from_first.chain(from_second).chain(from_both)
     }
 
@@ -111,16 +112,22 @@ impl Game for Wythoff {
         Some(Outcome::loss_if(lower(first.abs_diff(second)) == Some(first.min(second).into())))
     }
 
-    fn known_successors(&self, &piles: &Piles, value: Nimber, _: Play) -> Option<impl Iterator<Item = Piles>> {
+    fn known_successors(
+        &self,
+        &piles: &Piles,
+        value: Nimber,
+        _: Play,
+    ) -> Option<impl Iterator<Item = Piles>> {
         let Piles { first, second } = piles;
         let excess = |size: u64, target: Option<u128>| {
- target.filter(|&target| target < size.into()).map(|target| size - target as u64)
-};
+            target.filter(|&target| target < size.into()).map(|target| size - target as u64)
+        };
         (value == Nimber::ZERO).then(|| {
             let mut takes = [
                 excess(second, partner(first)).map(|second| Take { first: 0, second }),
                 excess(first, partner(second)).map(|first| Take { first, second: 0 }),
-                excess(first.min(second), lower(first.abs_diff(second))).map(|n| Take { first: n, second: n }),
+                excess(first.min(second), lower(first.abs_diff(second)))
+                    .map(|n| Take { first: n, second: n }),
             ];
             takes.sort_unstable();
             takes.into_iter().flatten().map(move |take| piles.after(take))
@@ -133,7 +140,10 @@ impl NamedMoves for Wythoff {
 
     fn moves(&self, &Piles { first, second }: &Piles) -> impl Iterator<Item = Take> {
         let with_first = (1..=first).flat_map(move |n| {
-            [Some(0), (n <= second).then_some(n)].into_iter().flatten().map(move |second| Take { first: n, second })
+            [Some(0), (n <= second).then_some(n)]
+                .into_iter()
+                .flatten()
+                .map(move |second| Take { first: n, second })
         });
         (1..=second).map(|second| Take { first: 0, second }).chain(with_first)
     }
@@ -165,7 +175,8 @@ impl FromStr for Piles {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let [first, second] = Text::position(text, "the stones in each pile, as in 6,10").exactly()?;
+        let [first, second] =
+            Text::position(text, "the stones in each pile, as in 6,10").exactly()?;
         Ok(Self::new(first, second))
     }
 }

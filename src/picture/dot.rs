@@ -49,8 +49,11 @@ pub fn dot<G: Game>(
         from += 1;
     }
 
-    let outcomes = states.iter().map(|state| solver.outcome(state)).collect::<Result<Vec<_>, _>>()?;
-    let mut dot = String::from("digraph game {\n  node [fontname=\"sans-serif\"];\n  edge [color=\"#888888\"];\n");
+    let outcomes =
+        states.iter().map(|state| solver.outcome(state)).collect::<Result<Vec<_>, _>>()?;
+    let mut dot = String::from(
+        "digraph game {\n  node [fontname=\"sans-serif\"];\n  edge [color=\"#888888\"];\n",
+    );
     for (id, (state, outcome)) in states.iter().zip(&outcomes).enumerate() {
         let look = match outcome {
             Outcome::Win => "shape=ellipse",
@@ -60,7 +63,8 @@ pub fn dot<G: Game>(
         dot += &format!("  n{id} [label=\"{}\\n{outcome}\", {look}];\n", escape(&label(state)));
     }
     for (from, to) in edges {
-        let look = if outcomes[to] == Outcome::Loss { r##" [color="#c2410c", penwidth=3]"## } else { "" };
+        let look =
+            if outcomes[to] == Outcome::Loss { r##" [color="#c2410c", penwidth=3]"## } else { "" };
         dot += &format!("  n{from} -> n{to}{look};\n");
     }
     Ok(dot + "}\n")

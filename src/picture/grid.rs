@@ -46,14 +46,20 @@ pub fn outcome_grid_svg(
     columns: RangeInclusive<u64>,
     mut outcome: impl FnMut(u64, u64) -> Result<Outcome, Error>,
 ) -> Result<String, Error> {
-    draw(title, "For the player to move. L: loss. D: draw. Blank: win.", rows, columns, |row, column| {
-        let (fill, ink, mark) = match outcome(row, column)? {
-            Outcome::Win => ("#e9edf2", INK, ""),
-            Outcome::Loss => (LOSS, "#fff", "L"),
-            Outcome::Draw => ("#ffd23f", INK, "D"),
-        };
-        Ok((fill.into(), ink, mark.into()))
-    })
+    draw(
+        title,
+        "For the player to move. L: loss. D: draw. Blank: win.",
+        rows,
+        columns,
+        |row, column| {
+            let (fill, ink, mark) = match outcome(row, column)? {
+                Outcome::Win => ("#e9edf2", INK, ""),
+                Outcome::Loss => (LOSS, "#fff", "L"),
+                Outcome::Draw => ("#ffd23f", INK, "D"),
+            };
+            Ok((fill.into(), ink, mark.into()))
+        },
+    )
 }
 
 /// Draws `grundy(row, column)` for up to 256 rows and columns, the first row at the bottom.
@@ -63,15 +69,26 @@ pub fn grundy_grid_svg(
     columns: RangeInclusive<u64>,
     mut grundy: impl FnMut(u64, u64) -> Result<Nimber, Error>,
 ) -> Result<String, Error> {
-    draw(title, "Grundy values. 0 is a loss for the player to move.", rows, columns, |row, column| {
-        let value = grundy(row, column)?.get();
-        if value == 0 {
-            return Ok((LOSS.into(), "#fff", "0".into()));
-        }
-        // From pale to orange, quickly at first, since small values are the usual ones.
-        let depth = 1.0 - 1.0 / (value as f64).sqrt();
-        let channel = |pale: f64, deep: f64| (pale + (deep - pale) * depth) as u8;
-        let fill = format!("#{:02x}{:02x}{:02x}", channel(255., 240.), channel(247., 140.), channel(230., 50.));
-        Ok((fill, INK, value.to_string()))
-    })
+    draw(
+        title,
+        "Grundy values. 0 is a loss for the player to move.",
+        rows,
+        columns,
+        |row, column| {
+            let value = grundy(row, column)?.get();
+            if value == 0 {
+                return Ok((LOSS.into(), "#fff", "0".into()));
+            }
+            // From pale to orange, quickly at first, since small values are the usual ones.
+            let depth = 1.0 - 1.0 / (value as f64).sqrt();
+            let channel = |pale: f64, deep: f64| (pale + (deep - pale) * depth) as u8;
+            let fill = format!(
+                "#{:02x}{:02x}{:02x}",
+                channel(255., 240.),
+                channel(247., 140.),
+                channel(230., 50.)
+            );
+            Ok((fill, INK, value.to_string()))
+        },
+    )
 }

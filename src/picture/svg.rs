@@ -37,25 +37,39 @@ fn escape(text: &str) -> String {
 
 impl Canvas {
     /// Each axis is its first label and its length.
-    pub(super) fn new(title: &str, legend: &str, rows: (u64, u64), columns: (u64, u64)) -> Result<Self, Error> {
+    pub(super) fn new(
+        title: &str,
+        legend: &str,
+        rows: (u64, u64),
+        columns: (u64, u64),
+    ) -> Result<Self, Error> {
         if rows.1.max(columns.1) > MOST_PER_SIDE {
             return Err(Error::TooLarge(format!(
                 "a picture takes at most {MOST_PER_SIDE} rows and {MOST_PER_SIDE} columns, not {} by {}; draw less",
                 rows.1, columns.1
             )));
         }
-        let label_width = |(first, len): (u64, u64)| CHARACTER * first.saturating_add(len).to_string().len() as u64;
+        let label_width = |(first, len): (u64, u64)| {
+            CHARACTER * first.saturating_add(len).to_string().len() as u64
+        };
         let left = MARGIN + label_width(rows) + 6;
-        let text_width = (9 * title.chars().count() as u64).max(CHARACTER * legend.chars().count() as u64);
+        let text_width =
+            (9 * title.chars().count() as u64).max(CHARACTER * legend.chars().count() as u64);
         let width = left + (columns.1 * CELL).max(text_width) + MARGIN;
         let bottom = TITLE_HEIGHT + rows.1 * CELL;
-        let mut canvas = Self { body: String::new(), left, rows: rows.1, width, height: bottom + 50 };
+        let mut canvas =
+            Self { body: String::new(), left, rows: rows.1, width, height: bottom + 50 };
 
         canvas.text(left, 24, r#"font-size="15" font-weight="bold""#, title);
         canvas.text(left, bottom + 38, r#"font-size="12""#, legend);
         for row in 0..rows.1 {
             let label = (rows.0 + row).to_string();
-            canvas.text(left - 6, canvas.corner(row, 0).1 + 16, r#"font-size="11" text-anchor="end""#, &label);
+            canvas.text(
+                left - 6,
+                canvas.corner(row, 0).1 + 16,
+                r#"font-size="11" text-anchor="end""#,
+                &label,
+            );
         }
         for column in (0..columns.1).step_by(label_width(columns).div_ceil(CELL - 2) as usize) {
             let (x, label) = (left + column * CELL + CELL / 2, (columns.0 + column).to_string());
@@ -75,10 +89,14 @@ impl Canvas {
     pub(super) fn cell(&mut self, row: u64, column: u64, fill: &str, ink: &str, mark: &str) {
         let (x, y) = self.corner(row, column);
         let side = CELL - 1;
-        self.body += &format!("<rect x=\"{x}\" y=\"{y}\" width=\"{side}\" height=\"{side}\" fill=\"{fill}\"/>\n");
+        self.body += &format!(
+            "<rect x=\"{x}\" y=\"{y}\" width=\"{side}\" height=\"{side}\" fill=\"{fill}\"/>\n"
+        );
         if !mark.is_empty() {
             let size = (34 / mark.chars().count()).clamp(1, 13);
-            let attributes = format!(r#"font-size="{size}" font-weight="bold" text-anchor="middle" fill="{ink}""#);
+            let attributes = format!(
+                r#"font-size="{size}" font-weight="bold" text-anchor="middle" fill="{ink}""#
+            );
             self.text(x + side / 2, y + 16, &attributes, mark);
         }
     }

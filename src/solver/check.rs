@@ -25,7 +25,11 @@ pub struct Counterexample<State, Answer> {
 
 impl<State: Debug, Answer: Display> Display for Counterexample<State, Answer> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "at {:?} the claim is {} but the truth is {}", self.state, self.claimed, self.actual)
+        write!(
+            f,
+            "at {:?} the claim is {} but the truth is {}",
+            self.state, self.claimed, self.actual
+        )
     }
 }
 
@@ -159,7 +163,12 @@ impl From<Error> for Finding {
     }
 }
 
-fn agree<T: PartialEq + Debug>(hook: Hook, what: &str, said: Option<T>, truth: T) -> Result<(), Finding> {
+fn agree<T: PartialEq + Debug>(
+    hook: Hook,
+    what: &str,
+    said: Option<T>,
+    truth: T,
+) -> Result<(), Finding> {
     match said.filter(|said| *said != truth) {
         Some(said) => {
             let detail = format_args!("it gives {what} {said:?}, but the rules give {truth:?}");
@@ -226,7 +235,12 @@ impl<G: Game> Audit<'_, G> {
         let twin = hooks.canonical(state.clone());
         if twin != *state {
             let said = self.plain.verdict(&twin)?;
-            agree(Hook::Canonical, "a position with outcome", Some(said.outcome()), verdict.outcome())?;
+            agree(
+                Hook::Canonical,
+                "a position with outcome",
+                Some(said.outcome()),
+                verdict.outcome(),
+            )?;
             let said = Some(said.remoteness());
             agree(Hook::Canonical, "a position with remoteness", said, verdict.remoteness())?;
             let said = Some(defined(self.plain.grundy(&twin))?);
@@ -261,9 +275,9 @@ impl<G: Game> Audit<'_, G> {
             agree(Hook::Engine, "value", said, value)?;
         }
         for asked in values_to_ask(value) {
-            let listed = self
-                .hooked
-                .ask_engine(|engine, job| engine.successors_with_grundy(state, asked, usize::MAX, job))?;
+            let listed = self.hooked.ask_engine(|engine, job| {
+                engine.successors_with_grundy(state, asked, usize::MAX, job)
+            })?;
             if let Some(listed) = listed {
                 self.same_successors(Hook::Engine, state, asked, listed.into_iter())?;
             }
@@ -280,7 +294,8 @@ impl<G: Game> Audit<'_, G> {
     ) -> Result<(), Finding> {
         let listed = self.plain.select(listed, usize::MAX, |_, _| Ok(true))?;
         let truth = self.plain.successors_with_grundy(state, value, usize::MAX)?;
-        let both = self.plain.select(listed.iter().chain(&truth).cloned(), usize::MAX, |_, _| Ok(true))?;
+        let both =
+            self.plain.select(listed.iter().chain(&truth).cloned(), usize::MAX, |_, _| Ok(true))?;
         if both.len() == listed.len() && both.len() == truth.len() {
             return Ok(());
         }

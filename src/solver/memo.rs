@@ -2,13 +2,13 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use foldhash::fast::FixedState;
+use foldhash::quality::FixedState;
 use hashbrown::HashTable;
 
 use crate::{Error, Job, Reservation};
 
 /// Each shard grows alone, so growth needs little spare memory and never holds up a stop.
-const SHARDS: usize = 256;
+const SHARDS: usize = 255;
 
 pub(super) struct Memo<S, V> {
     /// Empty until the first insertion.
@@ -22,10 +22,13 @@ pub(super) fn hash_of(state: &impl Hash) -> u64 {
     FixedState::default().hash_one(state)
 }
 
-/// hashbrown uses the lowest and the highest bits of a hash, so take these from the middle.
+/// The first shard gets twice the share of the last, so they double one after another. Memory then
+/// grows smoothly, and the allocator can join the blocks that neighbours free and use them again.
 #[inline]
 fn shard_of(hash: u64) -> usize {
-    (hash >> 32) as usize % SHARDS
+    // hashbrown uses the lowest and the highest bits of a hash, so take these from the middle.
+    let fraction = hash >> 32 & 0xffff;
+    ((fraction * (fraction + (2 << 16)) * (SHARDS as u64 / 3)) >> 32) as usize
 }
 
 impl<S: Eq + Hash, V: Copy> Memo<S, V> {
@@ -54,7 +57,13 @@ impl<S: Eq + Hash, V: Copy> Memo<S, V> {
 
     /// Adds a state that is not yet here, and that owns `heap` bytes.
     #[inline]
-    pub(super) fn insert(&mut self, state: S, value: V, heap: usize, job: &Job) -> Result<(), Error> {
+    pub(super) fn insert(
+        &mut self,
+        state: S,
+        value: V,
+        heap: usize,
+        job: &Job,
+    ) -> Result<(), Error> {
         let hash = hash_of(&state);
         let index = shard_of(hash);
         if self.shards.get(index).is_none_or(|shard| shard.len() == shard.capacity()) {
@@ -75,7 +84,6 @@ impl<S: Eq + Hash, V: Copy> Memo<S, V> {
         let shard = &mut self.shards[index];
         let old = shard.allocation_size();
         let most = (2 * old).max(16 * (size_of::<(S, V)>() + 3));
-        // The shards fill at one rate, so their growths come in a burst.
         job.check()?;
         self.memory.grow(most)?;
         let grown = shard.try_reserve(1, |(key, _)| hash_of(key));

@@ -173,7 +173,8 @@ impl<G: Game> Query<'_, G> {
             return self.analyse_backwards(&root);
         }
         let Tables { verdicts, retrograde, .. } = &mut *self.tables;
-        let unsolved = self.rules.reachable_at_least(state).saturating_sub(verdicts.memo.len() as u64);
+        let unsolved =
+            self.rules.reachable_at_least(state).saturating_sub(verdicts.memo.len() as u64);
         self.job.admit(unsolved, size_of::<(G::State, u64)>() + 1)?;
         match verdicts.solve(self.rules, &root, retrograde, false, self.job) {
             Ok(bits) => Ok(Verdict(bits)),

@@ -178,7 +178,9 @@ impl<G: Game> Query<'_, G> {
     ) -> Result<T, Error> {
         let inherited = self.job.ledger().held();
         match question(self) {
-            Err(Error::MemoryLimit { limit, needed }) if needed.saturating_sub(inherited) <= limit => {
+            Err(Error::MemoryLimit { limit, needed })
+                if needed.saturating_sub(inherited) <= limit =>
+            {
                 *self.tables = Tables::new(self.rules, self.job);
                 question(self)
             }

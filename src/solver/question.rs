@@ -127,7 +127,8 @@ impl Question for Mex {
         } else if value == 128 {
             let large = &spill.values[spill.values.len() - self.spilled..];
             let mut seen = vec![0u64; large.len() / 64 + 1];
-            for offset in large.iter().map(|value| value - 128).filter(|&n| n < large.len() as u64) {
+            for offset in large.iter().map(|value| value - 128).filter(|&n| n < large.len() as u64)
+            {
                 seen[offset as usize / 64] |= 1 << (offset % 64);
             }
             let full = seen.iter().take_while(|&&word| word == u64::MAX).count();

@@ -120,7 +120,8 @@ impl<S: Clone + Eq + Hash> Retrograde<S> {
         }
         let first = self.verdicts.len();
         let (unexplored, nodes, moves, exits, decided) = Default::default();
-        let mut graph = Graph { unexplored, nodes, moves, exits, decided, memory: job.reservation() };
+        let mut graph =
+            Graph { unexplored, nodes, moves, exits, decided, memory: job.reservation() };
         let explored = self.explore(rules, root, &mut graph, job);
         match explored.and_then(|()| self.propagate(rules.play, &mut graph, job)) {
             Ok(()) => Ok(self.verdicts[first]),
@@ -131,7 +132,13 @@ impl<S: Clone + Eq + Hash> Retrograde<S> {
         }
     }
 
-    fn discover(&mut self, state: S, heap: usize, graph: &mut Graph<S>, job: &Job) -> Result<Id, Error> {
+    fn discover(
+        &mut self,
+        state: S,
+        heap: usize,
+        graph: &mut Graph<S>,
+        job: &Job,
+    ) -> Result<Id, Error> {
         let id = next_id(self.ids.len())?;
         self.ids.insert(state.clone(), id, heap, job)?;
         graph.memory.grow(heap)?;
@@ -167,7 +174,8 @@ impl<S: Clone + Eq + Hash> Retrograde<S> {
                 };
                 if id >= first {
                     let link = next_id(graph.moves.len())?;
-                    let previous = std::mem::replace(&mut graph.nodes[id - first].last_move_in, link);
+                    let previous =
+                        std::mem::replace(&mut graph.nodes[id - first].last_move_in, link);
                     graph.memory.push(&mut graph.moves, MoveIn { from, previous })?;
                 } else if self.verdicts[id] != Verdict::DRAW {
                     graph.memory.push(&mut graph.exits, Reverse((self.verdicts[id], from)))?;

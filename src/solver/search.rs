@@ -158,7 +158,8 @@ impl<G: Game, Q: Question> Run<'_, G, Q> {
 
     #[inline]
     fn close(&mut self, frame: Frame<G::State, Q>) -> Result<u64, Error> {
-        let answer = frame.summary.conclude(self.rules.play, self.memo.len(), &mut self.stack.spill);
+        let answer =
+            frame.summary.conclude(self.rules.play, self.memo.len(), &mut self.stack.spill);
         let heap = self.rules.heap_bytes(&frame.state);
         self.stack.memory.shrink(heap);
         // On an unnoticed cycle, a deeper frame of the same position may have closed already.
@@ -224,7 +225,11 @@ impl<G: Game, Q: Question> Run<'_, G, Q> {
                     answer
                 }
             };
-            if summary.absorb(answer, spill).map_err(failed)? { Err(Early::Settled) } else { Ok(()) }
+            if summary.absorb(answer, spill).map_err(failed)? {
+                Err(Early::Settled)
+            } else {
+                Ok(())
+            }
         });
         unsolved[first..].reverse();
         frame.summary = summary;

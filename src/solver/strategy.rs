@@ -55,8 +55,8 @@ impl<G: Game> Query<'_, G> {
             self.job.admit(listed.size_hint().0.min(at_most) as u64, 2 * size_of::<G::State>())?;
             return self.select(listed, at_most, |_, _| Ok(true));
         }
-        if let Some(mut found) =
-            self.ask_engine(|engine, job| engine.successors_with_grundy(state, value, at_most, job))?
+        if let Some(mut found) = self
+            .ask_engine(|engine, job| engine.successors_with_grundy(state, value, at_most, job))?
         {
             found.truncate(at_most);
             return Ok(found);
@@ -64,7 +64,9 @@ impl<G: Game> Query<'_, G> {
         if at_most == 1 && value == Nimber::ZERO {
             return Ok(self.search_winning_successor(state)?.into_iter().collect());
         }
-        self.select(rules.game.successors(state), at_most, |query, next| query.has_grundy(next, value))
+        self.select(rules.game.successors(state), at_most, |query, next| {
+            query.has_grundy(next, value)
+        })
     }
 
     /// A winning successor. Where positions repeat, one that brings the win nearer.
@@ -120,7 +122,8 @@ impl<G: Game> Query<'_, G> {
             return Ok(Some(winning));
         }
         if self.outcome(state)? == Outcome::Draw {
-            return self.first_successor(state, |query, next| Ok(query.outcome(next)? == Outcome::Draw));
+            return self
+                .first_successor(state, |query, next| Ok(query.outcome(next)? == Outcome::Draw));
         }
         let mut largest = None;
         for next in self.rules.game.successors(state).take(CONSIDERED) {
@@ -153,7 +156,11 @@ impl<G: NamedMoves> Query<'_, G> {
     }
 
     /// Every move from `state` to one of its successors `targets`.
-    pub(super) fn name_all(&self, state: &G::State, targets: &[G::State]) -> Result<Vec<G::Move>, Error> {
+    pub(super) fn name_all(
+        &self,
+        state: &G::State,
+        targets: &[G::State],
+    ) -> Result<Vec<G::Move>, Error> {
         /// With more moves than this for each target, ask the game for the likely ones.
         const MOVES_PER_TARGET: usize = 1024;
 

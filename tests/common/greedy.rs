@@ -68,7 +68,9 @@ pub fn run(case: &str, limits: Limits, memory: usize, stopped: impl FnOnce(Error
             let (rows, columns) = if large { (21, 22) } else { (18, 18) };
             stopped(Table::build(rows, columns, &limits).unwrap_err());
         }
-        "chomp values" => value(Chomp, if large { "18x19" } else { "15x16" }.parse().unwrap(), limits, stopped),
+        "chomp values" => {
+            value(Chomp, if large { "18x19" } else { "15x16" }.parse().unwrap(), limits, stopped)
+        }
         "octal" => value("0.6".parse::<Octal>().unwrap(), u64::MAX.into(), limits, stopped),
         _ => panic!("no case {case}"),
     }

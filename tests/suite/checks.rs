@@ -34,7 +34,12 @@ impl Game for Liar {
     fn known_grundy(&self, &heap: &u64, _: Play) -> Option<Nimber> {
         Some((self.heap(Hook::KnownGrundy, heap) % 3).into())
     }
-    fn known_successors(&self, &heap: &u64, value: Nimber, _: Play) -> Option<impl Iterator<Item = u64>> {
+    fn known_successors(
+        &self,
+        &heap: &u64,
+        value: Nimber,
+        _: Play,
+    ) -> Option<impl Iterator<Item = u64>> {
         let heap = self.heap(Hook::KnownSuccessors, heap);
         Some((heap.saturating_sub(2)..heap).filter(move |next| next % 3 == value.get()))
     }
@@ -52,8 +57,12 @@ impl Engine<u64> for Liar {
 #[test]
 fn each_unsound_hook_is_named_with_its_position() {
     assert_eq!(Solver::new(Liar(None)).check_hooks([12]), Ok(None));
-    use Hook::{Canonical, Engine, KnownGrundy, KnownOutcome, KnownSuccessors, Parts, ReachableAtLeast};
-    for hook in [Canonical, Parts, ReachableAtLeast, KnownOutcome, KnownGrundy, KnownSuccessors, Engine] {
+    use Hook::{
+        Canonical, Engine, KnownGrundy, KnownOutcome, KnownSuccessors, Parts, ReachableAtLeast,
+    };
+    for hook in
+        [Canonical, Parts, ReachableAtLeast, KnownOutcome, KnownGrundy, KnownSuccessors, Engine]
+    {
         let fault = Solver::new(Liar(Some(hook))).check_hooks([12]).unwrap().unwrap();
         assert_eq!((fault.hook, fault.state), (hook, 7), "{fault}");
         assert_eq!(Solver::new(Liar(Some(hook))).shortcuts(false).grundy(&7), Ok(1.into()));
@@ -72,6 +81,9 @@ fn a_claim_is_refuted_at_its_first_counterexample() {
     let mut solver = Solver::new(Ferguson).shortcuts(false);
     let evens = |boxes: &Boxes| Nimber::new(u64::from(boxes.first() * boxes.second() % 2 == 0));
     let wrong = solver.check_grundy(Boxes::up_to(9, 9), evens).unwrap().unwrap();
-    assert_eq!((wrong.state, wrong.claimed, wrong.actual), (Boxes::new(1, 4).unwrap(), 1.into(), 2.into()));
+    assert_eq!(
+        (wrong.state, wrong.claimed, wrong.actual),
+        (Boxes::new(1, 4).unwrap(), 1.into(), 2.into())
+    );
     assert_eq!(solver.check_outcomes(Boxes::up_to(9, 9), |boxes| evens(boxes).outcome()), Ok(None));
 }

@@ -72,8 +72,13 @@ fn closed_forms_reach_any_size() {
     let (most, mut solver) = (usize::MAX, Solver::new(Chomp));
     assert_eq!(solver.outcome(&rectangle(1001, 1003)), Ok(Outcome::Win));
     assert_eq!(solver.stats().method, Some(Method::ClosedForm));
-    for (rows, columns, row, column) in [(most, most, 2, 2), (2, most, 2, most), (most, 2, most, 2), (1, most, 1, 2)] {
-        assert_eq!(solver.winning_moves(&rectangle(rows, columns)).unwrap(), [Bite { row, column }]);
+    for (rows, columns, row, column) in
+        [(most, most, 2, 2), (2, most, 2, most), (most, 2, most, 2), (1, most, 1, 2)]
+    {
+        assert_eq!(
+            solver.winning_moves(&rectangle(rows, columns)).unwrap(),
+            [Bite { row, column }]
+        );
     }
     let ell = Chomp.apply(&rectangle(1 << 30, 6), &Bite { row: 2, column: 2 }).unwrap();
     assert_eq!(solver.grundy(&ell).unwrap().get(), ((1 << 30) - 1) ^ 5);
@@ -92,12 +97,15 @@ fn a_ragged_shape_is_charged_only_for_the_shapes_inside_it() {
 
 #[test]
 fn long_arms_need_no_deep_stack() {
-    let arms = |along: usize, up: usize| Board::from_rows(&[vec![along, 2], vec![1; up - 2]].concat()).unwrap();
+    let arms = |along: usize, up: usize| {
+        Board::from_rows(&[vec![along, 2], vec![1; up - 2]].concat()).unwrap()
+    };
     // With one cell in the corner of an L, the losses are (a, a + 1) for even a, and their mirrors.
     let mut plain = Solver::new(Chomp).shortcuts(false);
     assert_eq!(plain.outcome(&arms(31, 30)), Ok(Outcome::Loss));
     let deep = move || [solve::<Chomp>(arms(3001, 3000)), solve::<Chomp>(arms(3002, 3001))];
-    let outcomes = std::thread::Builder::new().stack_size(256 << 10).spawn(deep).unwrap().join().unwrap();
+    let outcomes =
+        std::thread::Builder::new().stack_size(256 << 10).spawn(deep).unwrap().join().unwrap();
     assert_eq!(outcomes, [Ok(Outcome::Loss), Ok(Outcome::Win)]);
 }
 
@@ -124,7 +132,10 @@ fn any_thread_count_gives_the_same_answers() {
 #[test]
 fn illegal_bites_are_errors() {
     for (row, column) in [(1, 1), (0, 1), (1, 0), (2, 6), (4, 1), (usize::MAX, usize::MAX)] {
-        assert!(matches!(Chomp.apply(&parse("8,5,1"), &Bite { row, column }), Err(Error::IllegalMove(_))));
+        assert!(matches!(
+            Chomp.apply(&parse("8,5,1"), &Bite { row, column }),
+            Err(Error::IllegalMove(_))
+        ));
     }
 }
 
@@ -133,16 +144,24 @@ fn check_known_bites(name: &str, most_positions: u64) {
     for [rows, columns, row, column] in known::<usize, 4>(name) {
         boards.entry((rows, columns)).or_default().push(Bite { row, column });
     }
-    boards.retain(|&(rows, columns), _| num_integer::binomial((rows + columns) as u64, rows as u64) <= most_positions);
+    boards.retain(|&(rows, columns), _| {
+        num_integer::binomial((rows + columns) as u64, rows as u64) <= most_positions
+    });
     assert!(boards.len() >= 8);
     let mut solver = Solver::new(Chomp);
     for ((rows, columns), bites) in boards.into_iter().rev() {
-        assert_eq!(solver.winning_moves(&rectangle(rows, columns)).unwrap(), bites, "{rows}x{columns}");
+        assert_eq!(
+            solver.winning_moves(&rectangle(rows, columns)).unwrap(),
+            bites,
+            "{rows}x{columns}"
+        );
     }
 }
 
 fn check_known_squares(most: usize) {
-    for [side, value] in known::<usize, 2>("chomp_grundy_squares").into_iter().filter(|row| row[0] <= most) {
+    for [side, value] in
+        known::<usize, 2>("chomp_grundy_squares").into_iter().filter(|row| row[0] <= most)
+    {
         assert_eq!(grundy::<Chomp>(rectangle(side, side)).unwrap().get(), value as u64);
     }
 }
@@ -170,14 +189,19 @@ fn partitions(cells: usize, longest: usize) -> Vec<Vec<usize>> {
     if cells == 0 {
         return vec![vec![]];
     }
-    let starting = |first| partitions(cells - first, first).into_iter().map(move |rest| [vec![first], rest].concat());
+    let starting = |first| {
+        partitions(cells - first, first).into_iter().map(move |rest| [vec![first], rest].concat())
+    };
     (1..=longest.min(cells)).flat_map(starting).collect()
 }
 
 fn check_known_loss_counts(most: usize) {
     let mut solver = Solver::new(Chomp);
-    for [cells, count] in known::<usize, 2>("chomp_losses_by_cell_count").into_iter().take(most + 1).skip(1) {
-        let boards = partitions(cells, cells).into_iter().map(|rows| Board::from_rows(&rows).unwrap());
+    for [cells, count] in
+        known::<usize, 2>("chomp_losses_by_cell_count").into_iter().take(most + 1).skip(1)
+    {
+        let boards =
+            partitions(cells, cells).into_iter().map(|rows| Board::from_rows(&rows).unwrap());
         assert_eq!(solver.p_positions(boards).unwrap().len(), count, "{cells} cells");
     }
 }

@@ -7,17 +7,34 @@ use crate::support::{assert_sound, known, parse, plays, seeded};
 
 /// Grids of every layout, with a few free cells that a random walk keeps close together.
 fn grids(most_steps: usize) -> impl Strategy<Value = Grid> {
-    let shapes = [(4, 4), (3, 6), (8, 8), (16, 8), (8, 16), (11, 11), (1, 128), (128, 1), (2, 40), (40, 3)];
-    let steps = prop::collection::vec((prop::sample::select(&[(0, 1), (1, 0), (0, -1), (-1, 0)]), 1..4isize), 0..most_steps);
-    (prop::sample::select(shapes.to_vec()), any::<(u8, u8)>(), steps).prop_map(|((rows, columns), start, steps)| {
-        let mut free = vec![(isize::from(start.0), isize::from(start.1))];
-        for ((down, right), count) in steps {
-            (0..count).for_each(|_| free.push((free[free.len() - 1].0 + down, free[free.len() - 1].1 + right)));
-        }
-        let wrap = |at: isize, len: usize| at.rem_euclid(len as isize) as usize + 1;
-        let free: Vec<_> = free.into_iter().take(18).map(|(row, column)| (wrap(row, rows), wrap(column, columns))).collect();
-        Grid::with_holes(rows, columns, cells(rows, columns).filter(|cell| !free.contains(cell))).unwrap()
-    })
+    let shapes =
+        [(4, 4), (3, 6), (8, 8), (16, 8), (8, 16), (11, 11), (1, 128), (128, 1), (2, 40), (40, 3)];
+    let steps = prop::collection::vec(
+        (prop::sample::select(&[(0, 1), (1, 0), (0, -1), (-1, 0)]), 1..4isize),
+        0..most_steps,
+    );
+    (prop::sample::select(shapes.to_vec()), any::<(u8, u8)>(), steps).prop_map(
+        |((rows, columns), start, steps)| {
+            let mut free = vec![(isize::from(start.0), isize::from(start.1))];
+            for ((down, right), count) in steps {
+                (0..count).for_each(|_| {
+                    free.push((free[free.len() - 1].0 + down, free[free.len() - 1].1 + right))
+                });
+            }
+            let wrap = |at: isize, len: usize| at.rem_euclid(len as isize) as usize + 1;
+            let free: Vec<_> = free
+                .into_iter()
+                .take(18)
+                .map(|(row, column)| (wrap(row, rows), wrap(column, columns)))
+                .collect();
+            Grid::with_holes(
+                rows,
+                columns,
+                cells(rows, columns).filter(|cell| !free.contains(cell)),
+            )
+            .unwrap()
+        },
+    )
 }
 
 fn cells(rows: usize, columns: usize) -> impl Iterator<Item = (usize, usize)> {
@@ -43,8 +60,13 @@ proptest! {
 }
 
 fn check_known_values(most_cells: usize) {
-    for [rows, columns, value] in known::<usize, 3>("cram").into_iter().filter(|row| row[0] * row[1] <= most_cells) {
-        assert_eq!(grundy::<Cram>(Grid::empty(rows, columns).unwrap()).unwrap().get(), value as u64);
+    for [rows, columns, value] in
+        known::<usize, 3>("cram").into_iter().filter(|row| row[0] * row[1] <= most_cells)
+    {
+        assert_eq!(
+            grundy::<Cram>(Grid::empty(rows, columns).unwrap()).unwrap().get(),
+            value as u64
+        );
     }
 }
 
@@ -53,7 +75,10 @@ fn known_values() {
     check_known_values(36);
     for [rows, columns, normal, misere, positions] in known::<usize, 5>("cram_misere") {
         let grid = Grid::empty(rows, columns).unwrap();
-        assert_eq!(Solver::new(Cram).play(Play::Misere).grundy(&grid).unwrap().get(), misere as u64);
+        assert_eq!(
+            Solver::new(Cram).play(Play::Misere).grundy(&grid).unwrap().get(),
+            misere as u64
+        );
         let mut plain = Solver::new(Cram).shortcuts(false);
         assert_eq!(plain.grundy(&grid).unwrap().get(), normal as u64);
         assert_eq!(plain.stats().positions, positions as u64);
@@ -81,7 +106,9 @@ fn bad_grids_and_moves_are_errors() {
     assert!(matches!(Grid::empty(12, 11), Err(Error::TooLarge(_))));
     assert!(matches!(Grid::empty(usize::MAX, 2), Err(Error::TooLarge(_))));
     assert!(matches!(Grid::with_holes(2, 2, [(0, 1)]), Err(Error::InvalidPosition(_))));
-    for (row, column, vertical) in [(1, 1, false), (2, 1, true), (0, 0, true), (usize::MAX, 1, true)] {
+    for (row, column, vertical) in
+        [(1, 1, false), (2, 1, true), (0, 0, true), (usize::MAX, 1, true)]
+    {
         let played = Cram.apply(&parse(".#./..."), &Domino { row, column, vertical });
         assert!(matches!(played, Err(Error::IllegalMove(_))));
     }

@@ -6,7 +6,8 @@ use crate::support::{assert_sound, known, parse, plays, seeded};
 
 fn positions(most: usize) -> impl Strategy<Value = Numbers> {
     // Multiples of a few primes are well connected, in each width that the engine packs them in.
-    let smooth = (0..5u32, 0..4u32, 0..3u32).prop_map(|(a, b, c)| 2u32.pow(a) * 3u32.pow(b) * 5u32.pow(c));
+    let smooth =
+        (0..5u32, 0..4u32, 0..3u32).prop_map(|(a, b, c)| 2u32.pow(a) * 3u32.pow(b) * 5u32.pow(c));
     let set = |numbers| prop::collection::btree_set(numbers, 0..most);
     let numbers = prop_oneof![
         set((1..30u32).boxed()),
@@ -49,7 +50,10 @@ proptest! {
 fn known_picks_and_values() {
     let mut solver = Solver::new(Divisor);
     for [n, value, picks] in known::<String, 3>("divisor") {
-        assert_eq!(solver.winning_moves(&parse(&n)).unwrap(), picks.split(',').map(parse).collect::<Vec<u32>>());
+        assert_eq!(
+            solver.winning_moves(&parse(&n)).unwrap(),
+            picks.split(',').map(parse).collect::<Vec<u32>>()
+        );
         assert_eq!(solver.grundy(&parse(&n)).unwrap().get(), parse::<u64>(&value));
     }
     assert_eq!(solver.stats().method, Some(Method::Search));
@@ -57,7 +61,8 @@ fn known_picks_and_values() {
 
 #[test]
 fn any_thread_count_gives_the_same_picks() {
-    let picks = |threads| Solver::new(Divisor).threads(threads).winning_moves(&parse("78")).unwrap();
+    let picks =
+        |threads| Solver::new(Divisor).threads(threads).winning_moves(&parse("78")).unwrap();
     assert_eq!([picks(2), picks(5)], [picks(1), picks(1)]);
 }
 

@@ -6,7 +6,11 @@ use proptest::prelude::*;
 use crate::support::{assert_sound, plays, seeded};
 
 fn huge() -> impl Strategy<Value = u64> {
-    prop_oneof![1..=u64::MAX, (0..64).prop_map(|bits| 1 << bits), (0..9u64).prop_map(|n| u64::MAX - n)]
+    prop_oneof![
+        1..=u64::MAX,
+        (0..64).prop_map(|bits| 1u64 << bits),
+        (0..9u64).prop_map(|n| u64::MAX - n)
+    ]
 }
 
 proptest! {
@@ -39,7 +43,11 @@ fn the_rules_alone_give_the_parity_rule() {
     assert_eq!(solver.stats().method, Some(Method::Search));
     losses.sort_unstable();
     let odd = |most| (1..=most).step_by(2);
-    assert!(losses.into_iter().eq(odd(30).flat_map(|m| odd(45).map(move |n| Boxes::new(m, n).unwrap()))));
+    assert!(
+        losses
+            .into_iter()
+            .eq(odd(30).flat_map(|m| odd(45).map(move |n| Boxes::new(m, n).unwrap())))
+    );
 }
 
 #[test]

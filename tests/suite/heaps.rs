@@ -30,7 +30,9 @@ fn plain_values(code: &str, unequal: bool, last: usize) -> Vec<Nimber> {
             if digit & 2 != 0 && left > 0 {
                 seen[values[left].get() as usize] = true;
             }
-            for piece in (1..=left / 2).filter(|piece| digit & 4 != 0 && !(unequal && 2 * piece == left)) {
+            for piece in
+                (1..=left / 2).filter(|piece| digit & 4 != 0 && !(unequal && 2 * piece == left))
+            {
                 seen[(values[piece] ^ values[left - piece]).get() as usize] = true;
             }
         }
@@ -42,7 +44,9 @@ fn plain_values(code: &str, unequal: bool, last: usize) -> Vec<Nimber> {
 /// That `values` have this period from there on, and no shorter one, nor from any earlier.
 fn assert_minimal(Period { preperiod, period }: Period, values: &[Nimber]) {
     let (start, period) = (preperiod as usize, period as usize);
-    let holds = |start: usize, period: usize| (start..values.len() - period).all(|n| values[n] == values[n + period]);
+    let holds = |start: usize, period: usize| {
+        (start..values.len() - period).all(|n| values[n] == values[n + period])
+    };
     assert!(holds(start, period) && (start == 0 || !holds(start - 1, period)));
     assert!((1..period).all(|shorter| !holds(start, shorter)));
 }
@@ -103,7 +107,10 @@ proptest! {
 #[test]
 fn the_sparse_space_method_matches_the_definition_where_it_is_in_use() {
     for code in ["0.6", "0.16", "0.56", "0.127", "0.376", "0.354", "0.14", "0.644"] {
-        assert!(parse::<Octal>(code).values(12_000).unwrap() == plain_values(code, false, 12_000), "{code}");
+        assert!(
+            parse::<Octal>(code).values(12_000).unwrap() == plain_values(code, false, 12_000),
+            "{code}"
+        );
     }
     assert!(GrundysGame.values(12_000).unwrap() == plain_values("4", true, 12_000));
 }
@@ -118,7 +125,12 @@ fn known_values() {
         ("subtract_a_square", squares.values(200)),
     ] {
         let values = values.unwrap();
-        assert!(known::<u64, 2>(name).into_iter().all(|[heap, value]| values[heap as usize].get() == value), "{name}");
+        assert!(
+            known::<u64, 2>(name)
+                .into_iter()
+                .all(|[heap, value]| values[heap as usize].get() == value),
+            "{name}"
+        );
     }
 }
 
@@ -137,7 +149,8 @@ fn known_periods() {
     for [code, prefix, period] in &known::<String, 3>("octal_long_periods")[..6] {
         check_known_period(code, prefix, period);
     }
-    let period = |amounts: [u64; 2]| Subtraction::new(amounts).unwrap().period(100).unwrap().unwrap().period;
+    let period =
+        |amounts: [u64; 2]| Subtraction::new(amounts).unwrap().period(100).unwrap().unwrap().period;
     assert_eq!([period([1, 2]), period([1, 3])], [3, 2]);
 }
 
@@ -161,12 +174,18 @@ fn a_period_is_reported_exactly_when_it_is_proved() {
 fn huge_heaps_are_answered_by_theorem() {
     let heap = 10u64.pow(18);
     let mut solver = Solver::new(Subtraction::new([2, 3]).unwrap());
-    assert_eq!((solver.outcome(&heap), solver.grundy(&(heap + 4))), (Ok(Outcome::Loss), Ok(2.into())));
+    assert_eq!(
+        (solver.outcome(&heap), solver.grundy(&(heap + 4))),
+        (Ok(Outcome::Loss), Ok(2.into()))
+    );
     assert_eq!(grundy::<Nim>(Heaps::new([u64::MAX, 1])).unwrap().get(), u64::MAX - 1);
 
     let mut kayles = Solver::new(Octal::kayles());
     let chosen = kayles.winning_move(&heap.into()).unwrap().unwrap();
-    assert_eq!(kayles.outcome(&Octal::kayles().apply(&heap.into(), &chosen).unwrap()), Ok(Outcome::Loss));
+    assert_eq!(
+        kayles.outcome(&Octal::kayles().apply(&heap.into(), &chosen).unwrap()),
+        Ok(Outcome::Loss)
+    );
     assert!(matches!(kayles.winning_moves(&heap.into()), Err(Error::MemoryLimit { .. })));
     assert!(matches!(Octal::kayles().values(u64::MAX), Err(Error::MemoryLimit { .. })));
     assert!(matches!(grundy::<GrundysGame>(heap.into()), Err(Error::MemoryLimit { .. })));

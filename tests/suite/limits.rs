@@ -16,7 +16,10 @@ fn every_method_obeys_the_time_limit() {
     let limit = Duration::from_millis(20);
     for case in greedy::CASES {
         greedy::run(case, Limits::default().time_limit(limit), 4 << 30, |error| {
-            assert!(matches!(error, Error::TimeLimit { limit: given, .. } if given == limit), "{case}: {error}");
+            assert!(
+                matches!(error, Error::TimeLimit { limit: given, .. } if given == limit),
+                "{case}: {error}"
+            );
             assert!(error.to_string().contains("20ms") && error.to_string().contains("time_limit"));
         });
     }
@@ -26,7 +29,9 @@ fn every_method_obeys_the_time_limit() {
 fn every_method_reports_progress_and_can_be_cancelled_from_another_thread() {
     for case in greedy::CASES {
         let (token, (sender, reports)) = (CancelToken::new(), mpsc::channel());
-        let limits = Limits::default().cancel_token(token.clone()).on_progress(move |stats| _ = sender.send(*stats));
+        let limits = Limits::default()
+            .cancel_token(token.clone())
+            .on_progress(move |stats| _ = sender.send(*stats));
         let watcher = std::thread::spawn(move || (reports.recv().unwrap(), token.cancel()).0);
         greedy::run(case, limits, 4 << 30, |error| assert_eq!(error, Error::Cancelled, "{case}"));
         let stats = watcher.join().unwrap();
@@ -45,8 +50,11 @@ fn one_position_that_repeats_a_successor_for_ever_can_be_stopped() {
 
 #[test]
 fn a_stop_at_any_step_leaves_the_solver_sound() {
-    let targets = |n: u32| [n / 2, n.saturating_sub(3), (n * 7 + 1) % 211].into_iter().take(n as usize % 4);
-    let answers = |solver: &mut dyn FnMut(u32) -> Result<_, Error>| (0..211).rev().map(solver).collect::<Result<Vec<_>, _>>();
+    let targets =
+        |n: u32| [n / 2, n.saturating_sub(3), (n * 7 + 1) % 211].into_iter().take(n as usize % 4);
+    let answers = |solver: &mut dyn FnMut(u32) -> Result<_, Error>| {
+        (0..211).rev().map(solver).collect::<Result<Vec<_>, _>>()
+    };
     let mut fresh = Solver::new(FnGame::new(|&n: &u32| targets(n)));
     let truth = answers(&mut |n| Ok((fresh.outcome(&n)?, fresh.remoteness(&n)?)));
     for stop_at in 1..200 {
@@ -78,7 +86,13 @@ fn assert_recovers<G: Game>(game: G, too_large: &G::State, small: &G::State) {
 #[test]
 fn a_stop_for_memory_leaves_the_solver_usable() {
     assert_recovers(FnGame::new(|&n: &u64| n.checked_sub(1)), &u64::MAX, &5001);
-    assert_recovers(FnGame::new(|&n: &u64| (n > 1).then(|| [n / 2, n / 3, n - 1 - n / 99]).into_iter().flatten()), &u64::MAX, &5001);
+    assert_recovers(
+        FnGame::new(|&n: &u64| {
+            (n > 1).then(|| [n / 2, n / 3, n - 1 - n / 99]).into_iter().flatten()
+        }),
+        &u64::MAX,
+        &5001,
+    );
     assert_recovers(Chomp, &parse("12x12"), &parse("9x9"));
     assert_recovers(Divisor, &parse("200"), &parse("40"));
     assert_recovers(Cram, &parse("7x7"), &parse("4x5"));
@@ -89,16 +103,25 @@ fn a_stopped_sweep_carries_on() {
     let mut solver = Solver::new(Chomp).time_limit(Duration::from_millis(2));
     let board = parse("12x12");
     for _ in 0..20 {
-        assert!(matches!(solver.grundy(&board).map(u64::from), Ok(41) | Err(Error::TimeLimit { .. })));
+        assert!(matches!(
+            solver.grundy(&board).map(u64::from),
+            Ok(41) | Err(Error::TimeLimit { .. })
+        ));
     }
     assert_eq!(solver.time_limit(Duration::MAX).grundy(&board), Ok(41.into()));
 }
 
 #[test]
 fn hopeless_work_is_refused_before_allocating() {
-    fn refused<G: Game + Default, T>(state: G::State, ask: fn(&mut Solver<G>, &G::State) -> Result<T, Error>) {
+    fn refused<G: Game + Default, T>(
+        state: G::State,
+        ask: fn(&mut Solver<G>, &G::State) -> Result<T, Error>,
+    ) {
         let mut solver = Solver::default();
-        assert!(matches!(ask(&mut solver, &state), Err(Error::TooLarge(_) | Error::MemoryLimit { .. })), "{state:?}");
+        assert!(
+            matches!(ask(&mut solver, &state), Err(Error::TooLarge(_) | Error::MemoryLimit { .. })),
+            "{state:?}"
+        );
         assert_eq!((solver.stats().positions, solver.stats().peak_memory), (0, 0), "{state:?}");
         assert_eq!(solver.outcome(&state), Ok(Outcome::Win));
     }
@@ -115,9 +138,14 @@ fn hopeless_work_is_refused_before_allocating() {
 fn ten_million_moves_deep_on_a_small_stack() {
     let deep = || {
         let solver = || Solver::new(FnGame::new(|&n: &u32| n.checked_sub(1)));
-        (solver().outcome(&10_000_000), solver().grundy(&1_000_001), solver().remoteness(&1_000_000))
+        (
+            solver().outcome(&10_000_000),
+            solver().grundy(&1_000_001),
+            solver().remoteness(&1_000_000),
+        )
     };
-    let answers = std::thread::Builder::new().stack_size(256 << 10).spawn(deep).unwrap().join().unwrap();
+    let answers =
+        std::thread::Builder::new().stack_size(256 << 10).spawn(deep).unwrap().join().unwrap();
     assert_eq!(answers, (Ok(Outcome::Loss), Ok(1.into()), Ok(Some(1_000_000))));
 }
 

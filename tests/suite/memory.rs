@@ -16,9 +16,14 @@ fn the_process_stays_within_a_quarter_over_the_limit() {
     const LIMIT: usize = 48 << 20;
     let Some(case) = child_task() else {
         // The octal game takes minutes to fill any memory.
-        return greedy::CASES.iter().filter(|&&case| case != "octal").for_each(|case| assert_passes(rerun("", case)));
+        return greedy::CASES
+            .iter()
+            .filter(|&&case| case != "octal")
+            .for_each(|case| assert_passes(rerun("", case)));
     };
-    greedy::run(&case, Limits::default(), LIMIT, |error| assert!(matches!(error, Error::MemoryLimit { .. })));
+    greedy::run(&case, Limits::default(), LIMIT, |error| {
+        assert!(matches!(error, Error::MemoryLimit { .. }))
+    });
     let peak = peak::peak_bytes().unwrap();
     assert!(peak <= LIMIT + LIMIT / 4, "{case}: {peak} bytes");
 }

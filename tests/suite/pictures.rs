@@ -8,14 +8,23 @@ use crate::support::parse;
 fn a_board_shows_its_poison_and_its_bites() {
     let svg = picture::chomp_svg(&parse("8,5,1"), &[Bite { row: 1, column: 3 }]).unwrap();
     assert_eq!([">P<", ">W<", "<rect x="].map(|mark| svg.matches(mark).count()), [1, 1, 14]);
-    assert!(matches!(picture::chomp_svg(&parse("2x2"), &[Bite { row: 3, column: 1 }]), Err(Error::IllegalMove(_))));
+    assert!(matches!(
+        picture::chomp_svg(&parse("2x2"), &[Bite { row: 3, column: 1 }]),
+        Err(Error::IllegalMove(_))
+    ));
 }
 
 #[test]
 fn a_graph_marks_outcomes_and_winning_moves() {
     let mut solver = Solver::new(Graph::new([(0, 0), (0, 1), (1, 2)]));
     let dot = picture::dot(&mut solver, &0, u8::to_string).unwrap();
-    for line in [r#"0\ndraw", shape=diamond"#, r#"1\nwin", shape=ellipse"#, r#"2\nloss", shape=box"#, "n0 -> n1;", "n1 -> n2 ["] {
+    for line in [
+        r#"0\ndraw", shape=diamond"#,
+        r#"1\nwin", shape=ellipse"#,
+        r#"2\nloss", shape=box"#,
+        "n0 -> n1;",
+        "n1 -> n2 [",
+    ] {
         assert!(dot.contains(line), "{line} in {dot}");
     }
 }
@@ -23,7 +32,9 @@ fn a_graph_marks_outcomes_and_winning_moves() {
 #[test]
 fn text_stays_text() {
     let nasty = "\"]; <b>&lt;\\N\n\0";
-    let svg = picture::grundy_grid_svg(nasty, 0..=0, u64::MAX..=u64::MAX, |_, column| Ok(column.into())).unwrap();
+    let svg =
+        picture::grundy_grid_svg(nasty, 0..=0, u64::MAX..=u64::MAX, |_, column| Ok(column.into()))
+            .unwrap();
     assert!(svg.contains("<title>\"]; &lt;b&gt;&amp;lt;\\N  </title>") && !svg.contains("<b>"));
     let dot = picture::dot(&mut Solver::new(Graph::new([])), &nasty, ToString::to_string).unwrap();
     assert!(dot.contains(r#"[label="\"]; <b>&amp;lt;\\N\n \nloss""#), "{dot}");
@@ -35,7 +46,11 @@ fn pictures_that_are_too_large_are_refused() {
         picture::chomp_svg(&parse("2x257"), &[]),
         picture::outcome_grid_svg("", 0..=u64::MAX, 0..=1, |_, _| Ok(Outcome::Win)),
         picture::dot(&mut Solver::new(FnGame::new(|&n: &u32| [n + 1])), &0, u32::to_string),
-        picture::dot(&mut Solver::new(FnGame::new(|&n: &u32| std::iter::repeat(n))), &0, u32::to_string),
+        picture::dot(
+            &mut Solver::new(FnGame::new(|&n: &u32| std::iter::repeat(n))),
+            &0,
+            u32::to_string,
+        ),
     ];
     assert!(refusals.iter().all(|refusal| matches!(refusal, Err(Error::TooLarge(_)))));
 }

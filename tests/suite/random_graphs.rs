@@ -25,8 +25,11 @@ impl Edges {
         let mut decided = vec![(Outcome::Draw, None); self.0.len()];
         for round in 0..=self.0.len() as u64 {
             let before = decided.clone();
-            for (node, targets) in self.0.iter().enumerate().filter(|&(node, _)| before[node].1.is_none()) {
-                let count = |outcome| targets.iter().filter(|&&next| before[next].0 == outcome).count();
+            for (node, targets) in
+                self.0.iter().enumerate().filter(|&(node, _)| before[node].1.is_none())
+            {
+                let count =
+                    |outcome| targets.iter().filter(|&&next| before[next].0 == outcome).count();
                 if count(Outcome::Loss) > 0 || (targets.is_empty() && play == Play::Misere) {
                     decided[node] = (Outcome::Win, Some(round));
                 } else if count(Outcome::Win) == targets.len() {
@@ -43,7 +46,8 @@ impl Edges {
         loop {
             let before = values.clone();
             for (node, targets) in self.0.iter().enumerate() {
-                let seen: Option<BTreeSet<u64>> = targets.iter().map(|&next| values[next]).collect();
+                let seen: Option<BTreeSet<u64>> =
+                    targets.iter().map(|&next| values[next]).collect();
                 let least = u64::from(targets.is_empty() && play == Play::Misere);
                 values[node] = seen.and_then(|seen| (least..).find(|value| !seen.contains(value)));
             }
@@ -56,19 +60,26 @@ impl Edges {
     fn is_on_cycle(&self, node: usize) -> bool {
         let mut reached: BTreeSet<usize> = self.0[node].iter().copied().collect();
         for _ in &self.0 {
-            reached.extend(reached.clone().into_iter().flat_map(|from| self.0[from].iter().copied()));
+            reached
+                .extend(reached.clone().into_iter().flat_map(|from| self.0[from].iter().copied()));
         }
         reached.contains(&node)
     }
 }
 
 /// Graphs with repeated edges. Each edge goes down, or with chance `loopy` anywhere.
-fn graphs(nodes: std::ops::Range<usize>, degree: usize, loopy: f64) -> impl Strategy<Value = Edges> {
+fn graphs(
+    nodes: std::ops::Range<usize>,
+    degree: usize,
+    loopy: f64,
+) -> impl Strategy<Value = Edges> {
     let edges = prop::collection::vec((any::<usize>(), prop::bool::weighted(loopy)), 0..=degree);
     prop::collection::vec(edges, nodes).prop_map(|lists| {
         let len = lists.len();
         let targets = |(node, list): (usize, Vec<(usize, bool)>)| {
-            list.into_iter().filter_map(|(to, anywhere)| to.checked_rem(if anywhere { len } else { node })).collect()
+            list.into_iter()
+                .filter_map(|(to, anywhere)| to.checked_rem(if anywhere { len } else { node }))
+                .collect()
         };
         Edges(lists.into_iter().enumerate().map(targets).collect())
     })
@@ -115,7 +126,8 @@ impl Game for Tokens {
 impl Tokens {
     fn values(&self) -> Vec<u64> {
         self.0.0.iter().fold(Vec::new(), |mut values: Vec<u64>, targets| {
-            let option = |&next: &usize| values[next] ^ if next % 2 == 0 { values[next / 2] } else { 0 };
+            let option =
+                |&next: &usize| values[next] ^ if next % 2 == 0 { values[next / 2] } else { 0 };
             let seen: BTreeSet<u64> = targets.iter().map(option).collect();
             values.extend((0..).find(|value| !seen.contains(value)));
             values
@@ -238,7 +250,9 @@ proptest! {
 
 #[test]
 fn threads_do_not_change_the_search_over_parts() {
-    let targets = |node: usize| (1..12usize).filter_map(|k| node.checked_sub(1 + (node * k * k + k) % 97)).collect();
+    let targets = |node: usize| {
+        (1..12usize).filter_map(|k| node.checked_sub(1 + (node * k * k + k) % 97)).collect()
+    };
     let game = Tokens(Edges((0..30_000).map(targets).collect()));
     let values = game.values();
     for threads in [1, 2, 5] {

@@ -21,7 +21,10 @@ fn the_stored_forms_stay_the_same() {
     assert_stored_as(parse::<cram::Grid>(".#"), r#"".#""#);
     assert_stored_as(heaps::Heaps::new([3, 0]), r#""3,0""#);
     assert_stored_as(Octal::kayles(), r#""0.77""#);
-    assert_stored_as(Side::<_, u32>::Left(chomp::Bite { row: 4, column: 9 }), r#"{"Left":{"row":4,"column":9}}"#);
+    assert_stored_as(
+        Side::<_, u32>::Left(chomp::Bite { row: 4, column: 9 }),
+        r#"{"Left":{"row":4,"column":9}}"#,
+    );
     assert_stored_as((Outcome::Draw, Nimber::new(u64::MAX)), r#"["Draw",18446744073709551615]"#);
     assert_stored_as(Period { preperiod: 71, period: 12 }, r#"{"preperiod":71,"period":12}"#);
 }

@@ -10,7 +10,12 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 pub fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 pub fn plays() -> impl Strategy<Value = Play> {
@@ -23,8 +28,11 @@ pub fn parse<T: FromStr<Err: Debug>>(text: &str) -> T {
 
 /// The rows of a file in `tests/data`.
 pub fn known<T: FromStr<Err: Debug>, const N: usize>(name: &str) -> Vec<[T; N]> {
-    let text = std::fs::read_to_string(format!("{}/tests/data/{name}.tsv", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    let row = |line: &str| std::array::from_fn(|column| parse(line.split('\t').nth(column).unwrap()));
+    let text =
+        std::fs::read_to_string(format!("{}/tests/data/{name}.tsv", env!("CARGO_MANIFEST_DIR")))
+            .unwrap();
+    let row =
+        |line: &str| std::array::from_fn(|column| parse(line.split('\t').nth(column).unwrap()));
     let rows: Vec<_> = text.lines().filter(|line| !line.starts_with('#')).map(row).collect();
     assert!(!rows.is_empty());
     rows
@@ -43,11 +51,17 @@ pub fn assert_sound<G: NamedMoves<Move: PartialEq>>(game: G, state: &G::State, p
     let moves: Vec<_> = game.moves(state).collect();
     assert_eq!(moves.iter().map(apply).collect::<HashSet<_>>(), game.successors(state).collect());
     for chosen in &moves {
-        assert!(game.moves_toward(state, &apply(chosen)).any(|other| other == *chosen), "{chosen:?}");
+        assert!(
+            game.moves_toward(state, &apply(chosen)).any(|other| other == *chosen),
+            "{chosen:?}"
+        );
     }
-    let winning: Vec<_> = moves.into_iter().filter(|m| plain.outcome(&apply(m)) == Ok(Outcome::Loss)).collect();
+    let winning: Vec<_> =
+        moves.into_iter().filter(|m| plain.outcome(&apply(m)) == Ok(Outcome::Loss)).collect();
     assert_eq!(fast.winning_moves(state).unwrap(), winning);
-    assert!(fast.winning_move(state).unwrap().map_or(winning.is_empty(), |one| winning.contains(&one)));
+    assert!(
+        fast.winning_move(state).unwrap().map_or(winning.is_empty(), |one| winning.contains(&one))
+    );
     let distinct: HashSet<_> = winning.iter().map(apply).collect();
     assert_eq!(fast.winning_successors(state).unwrap().len(), distinct.len());
 }

@@ -114,8 +114,11 @@ proptest! {
 #[test]
 fn the_p_positions_are_those_of_the_rules() {
     let table = build(6, 4);
-    let shapes = (0..5usize.pow(6)).map(|code| (0..6).map(|row| code / 5usize.pow(row) % 5).collect::<Vec<_>>());
-    let losses = Solver::new(Chomp).shortcuts(false).p_positions(shapes.filter_map(|rows| Board::from_rows(&rows).ok()));
+    let shapes = (0..5usize.pow(6))
+        .map(|code| (0..6).map(|row| code / 5usize.pow(row) % 5).collect::<Vec<_>>());
+    let losses = Solver::new(Chomp)
+        .shortcuts(false)
+        .p_positions(shapes.filter_map(|rows| Board::from_rows(&rows).ok()));
     let losses: HashSet<_> = losses.unwrap().into_iter().collect();
     assert_eq!(table.count_p_positions(), losses.len() as u64);
     assert_eq!(table.p_positions().collect::<HashSet<_>>(), losses);
@@ -151,15 +154,27 @@ fn the_file_is_the_same_for_any_thread_count() {
 
 #[test]
 fn each_wrong_file_gets_its_own_error() {
-    assert_eq!([problem_with(b""), problem_with(b"rows\tcolumns\n")], [FileProblem::Foreign, FileProblem::Foreign]);
-    assert!(matches!(problem_with(&[&SAVED[..8], &[2, 0, 0, 0]].concat()), FileProblem::Newer { version: 2, .. }));
-    assert!(matches!(problem_with(&fs::read(FIXTURE).unwrap()), FileProblem::OtherBox { rows: 8, columns: 10, .. }));
+    assert_eq!(
+        [problem_with(b""), problem_with(b"rows\tcolumns\n")],
+        [FileProblem::Foreign, FileProblem::Foreign]
+    );
+    assert!(matches!(
+        problem_with(&[&SAVED[..8], &[2, 0, 0, 0]].concat()),
+        FileProblem::Newer { version: 2, .. }
+    ));
+    assert!(matches!(
+        problem_with(&fs::read(FIXTURE).unwrap()),
+        FileProblem::OtherBox { rows: 8, columns: 10, .. }
+    ));
     assert!(matches!(problem_with(&[&SAVED[..], &[0]].concat()), FileProblem::Damaged(_)));
 
     let (_folder, path) = scratch();
     assert!(matches!(load(&path), Err(Error::Io { kind: std::io::ErrorKind::NotFound, .. })));
     fs::write(&path, "notes").unwrap();
-    assert!(matches!(build(2, 2).save(&path), Err(Error::TableFile { problem: FileProblem::Foreign, .. })));
+    assert!(matches!(
+        build(2, 2).save(&path),
+        Err(Error::TableFile { problem: FileProblem::Foreign, .. })
+    ));
     assert_eq!(fs::read(&path).unwrap(), b"notes");
 }
 
@@ -188,7 +203,10 @@ fn a_cancelled_build_keeps_its_work_and_locks_out_a_second() {
         let limits = Limits::default().threads(1).cancel_token(token).on_progress(move |stats| {
             if stats.positions > 0 {
                 let second = Table::resume(&same_path, rows, columns, &Limits::default());
-                assert!(matches!(second, Err(Error::TableFile { problem: FileProblem::InUse, .. })));
+                assert!(matches!(
+                    second,
+                    Err(Error::TableFile { problem: FileProblem::InUse, .. })
+                ));
                 canceller.cancel();
             }
         });
@@ -214,5 +232,10 @@ fn a_full_disk_loses_no_checkpoint() {
     // A limit on the size of files makes writes fail as a full disk does.
     assert_passes(rerun("trap '' XFSZ; ulimit -f 30", path.to_str().unwrap()));
     assert!(checkpointed_records(&path) >= before && fs::read_dir(&folder).unwrap().count() == 1);
-    assert!(Table::resume(&path, 12, 12, &Limits::default()).unwrap().p_positions().eq(build(12, 12).p_positions()));
+    assert!(
+        Table::resume(&path, 12, 12, &Limits::default())
+            .unwrap()
+            .p_positions()
+            .eq(build(12, 12).p_positions())
+    );
 }

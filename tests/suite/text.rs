@@ -34,11 +34,18 @@ fn assert_rejected<T: Text>(cases: &[(&str, &str)]) {
 
 #[test]
 fn usual_spellings_parse() {
-    let rectangle = ["3x8", "3X8", "3 x 8", "3×8", "3*8", "3x8\n", "\u{feff}3x8\r\n", "8,8,8", "(3x8)"];
+    let rectangle =
+        ["3x8", "3X8", "3 x 8", "3×8", "3*8", "3x8\n", "\u{feff}3x8\r\n", "8,8,8", "(3x8)"];
     assert_spelled(Board::rectangle(3, 8), &rectangle);
-    assert_spelled(Board::from_rows(&[8, 5, 1]), &["8,5,1", "[8, 5, 1]", "8 5 1", "8;5;1", "8,5,1,0,0", "8\t5\t1,\r\n"]);
+    assert_spelled(
+        Board::from_rows(&[8, 5, 1]),
+        &["8,5,1", "[8, 5, 1]", "8 5 1", "8;5;1", "8,5,1,0,0", "8\t5\t1,\r\n"],
+    );
     assert_spelled(Boxes::new(5, 7), &["5,7", "(5, 7)", "5 7", " +5,07\n"]);
-    assert_spelled(Numbers::up_to(1_000_000), &["1000000", "1_000_000\r\n", "1-1000000", "{1..=1000000}"]);
+    assert_spelled(
+        Numbers::up_to(1_000_000),
+        &["1000000", "1_000_000\r\n", "1-1000000", "{1..=1000000}"],
+    );
     assert_spelled(Numbers::new([2, 3, 5]), &["{2,3,5}", "5 3 2", "[2-3, 5]"]);
     assert_spelled(Numbers::new([7]), &["{7}", "[7]", "7,"]);
     assert_spelled(Numbers::new([]), &["{}", "[ ]"]);
@@ -64,8 +71,17 @@ fn errors_name_the_cause() {
         ("1,000", "thousands"),
         ("99999999999999999999x2", "too large"),
     ]);
-    assert_rejected::<Boxes>(&[("0,7", "empty box"), ("5", "2 numbers"), ("18446744073709551616,1", "too large")]);
-    assert_rejected::<Numbers>(&[("0", "at least 1"), ("4294967296", "too large"), ("2,2", "twice"), ("9-3", "backwards")]);
+    assert_rejected::<Boxes>(&[
+        ("0,7", "empty box"),
+        ("5", "2 numbers"),
+        ("18446744073709551616,1", "too large"),
+    ]);
+    assert_rejected::<Numbers>(&[
+        ("0", "at least 1"),
+        ("4294967296", "too large"),
+        ("2,2", "twice"),
+        ("9-3", "backwards"),
+    ]);
     assert_rejected::<Octal>(&[("0.78", "0 to 7"), ("77", "0 or 4"), (".", "no digit")]);
     assert_rejected::<Grid>(&[("../.", "differ"), (".o", "no cell"), ("", "zero rows or columns")]);
     assert!("a".repeat(1 << 20).parse::<Board>().unwrap_err().to_string().len() < 600);

@@ -29,7 +29,10 @@ fn every_other_fibonacci_pair_is_a_loss_up_to_the_largest() {
     // These lie nearest the golden line, where floating point goes wrong.
     let pairs = std::iter::successors(Some((1u64, 2u64)), |&(a, b)| Some((b, a.checked_add(b)?)));
     for (index, (first, second)) in pairs.enumerate() {
-        assert_eq!(solve::<Wythoff>(Piles::new(first, second)), Ok(Outcome::loss_if(index % 2 == 0)));
+        assert_eq!(
+            solve::<Wythoff>(Piles::new(first, second)),
+            Ok(Outcome::loss_if(index % 2 == 0))
+        );
     }
 }
 
@@ -43,6 +46,9 @@ fn known_values() {
 #[test]
 fn illegal_takes_are_errors() {
     for (first, second) in [(0, 0), (1, 2), (4, 4), (0, 6)] {
-        assert!(matches!(Wythoff.apply(&Piles::new(3, 5), &Take { first, second }), Err(Error::IllegalMove(_))));
+        assert!(matches!(
+            Wythoff.apply(&Piles::new(3, 5), &Take { first, second }),
+            Err(Error::IllegalMove(_))
+        ));
     }
 }

@@ -80,7 +80,9 @@ impl Board {
 
     pub(super) fn from_valid_rows(lengths: &[usize]) -> Self {
         let ends = (1..).zip(lengths).map(|(row, &column)| Bite { row, column });
-        Self { corners: ends.filter(|end| end.column > *lengths.get(end.row).unwrap_or(&0)).collect() }
+        Self {
+            corners: ends.filter(|end| end.column > *lengths.get(end.row).unwrap_or(&0)).collect(),
+        }
     }
 
     /// The number of rows, which is the length of the poison's column.
@@ -151,7 +153,8 @@ impl Board {
     /// Every legal bite, in ascending order.
     pub(super) fn bites(&self) -> impl Iterator<Item = Bite> {
         self.row_lengths().enumerate().flat_map(|(below, length)| {
-            (usize::from(below == 0)..length).map(move |kept| Bite { row: below + 1, column: kept + 1 })
+            (usize::from(below == 0)..length)
+                .map(move |kept| Bite { row: below + 1, column: kept + 1 })
         })
     }
 

@@ -32,7 +32,9 @@ impl SweepEngine {
         ready: impl Fn(&Sweep) -> bool,
         job: &Job,
     ) -> Result<&mut Sweep, Error> {
-        if let Some(index) = self.sweeps.iter().position(|sweep| sweep.covers(board) && ready(sweep)) {
+        if let Some(index) =
+            self.sweeps.iter().position(|sweep| sweep.covers(board) && ready(sweep))
+        {
             return Ok(&mut self.sweeps[index]);
         }
         let mut ranking = Ranking::new(board, job)?;
@@ -43,7 +45,8 @@ impl SweepEngine {
         let hull = Board::rectangle(self.hull.0, self.hull.1)?;
         let affordable = self.spent.min(MOST_SPECULATIVE);
         let worthwhile = affordable.max(ranking.positions().saturating_mul(2));
-        let suits = |sweep: &Sweep| sweep.covers(board) && sweep.ranking().positions() <= worthwhile;
+        let suits =
+            |sweep: &Sweep| sweep.covers(board) && sweep.ranking().positions() <= worthwhile;
         if let Some(index) = self.sweeps.iter().position(suits) {
             return Ok(&mut self.sweeps[index]);
         }
@@ -78,7 +81,8 @@ impl Engine<Board> for SweepEngine {
     }
 
     fn grundy(&mut self, board: &Board, job: &Job) -> Result<Option<Nimber>, Error> {
-        let value = |sweep: &Sweep| (0..sweep.passes()).find(|&value| sweep.has_value(board, value));
+        let value =
+            |sweep: &Sweep| (0..sweep.passes()).find(|&value| sweep.has_value(board, value));
         let sweep = self.sweep_for(board, true, |sweep| value(sweep).is_some(), job)?;
         if value(sweep).is_none() {
             sweep.extend_until(|sweep, value| sweep.has_value(board, value), job)?;

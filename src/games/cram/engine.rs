@@ -23,11 +23,15 @@ impl SearchEngine {
 
     fn pack(&mut self, grid: &Grid, job: &Job) -> Packed<'_> {
         let grid = grid.canonical();
-        let bits = |stride: usize| grid.free_cells().map(|(row, column)| 1 << (row * stride + column)).sum::<u128>();
+        let bits = |stride: usize| {
+            grid.free_cells().map(|(row, column)| 1 << (row * stride + column)).sum::<u128>()
+        };
         if grid.rows() <= 8 {
             return Packed::Small(self.small.within(job), bits(8) as u64);
         }
-        self.large.take_if(|(stride, _)| *stride < grid.columns() || *stride * grid.rows() > Grid::MOST_CELLS);
+        self.large.take_if(|(stride, _)| {
+            *stride < grid.columns() || *stride * grid.rows() > Grid::MOST_CELLS
+        });
         let fresh = || (grid.columns(), Solver::new(Regions(Large::new(grid.columns() as u32))));
         let (stride, solver) = self.large.get_or_insert_with(fresh);
         Packed::Large(solver.within(job), bits(*stride))

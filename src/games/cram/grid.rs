@@ -125,7 +125,9 @@ impl Grid {
     /// Cropped to its free cells, no wider than tall, and the least of its mirror images.
     pub(super) fn canonical(self) -> Self {
         let Some((top, _)) = self.free_cells().next() else { return Self::from_bits(0, 1, 1) };
-        let widen = |(_, left, right): (usize, usize, usize), (row, at): (usize, usize)| (row, left.min(at), right.max(at));
+        let widen = |(_, left, right): (usize, usize, usize), (row, at): (usize, usize)| {
+            (row, left.min(at), right.max(at))
+        };
         let (bottom, left, right) = self.free_cells().fold((top, usize::MAX, 0), widen);
         let (rows, columns) = (bottom - top + 1, right - left + 1);
         let (long, short) = (rows.max(columns), rows.min(columns));
@@ -139,7 +141,11 @@ impl Grid {
             let turn = |cells: u128| cells.reverse_bits() >> (Self::MOST_CELLS - long * short);
             image.min(mirrored).min(turn(image)).min(turn(mirrored))
         };
-        let least = if rows == columns { least_mirror(false).min(least_mirror(true)) } else { least_mirror(rows < columns) };
+        let least = if rows == columns {
+            least_mirror(false).min(least_mirror(true))
+        } else {
+            least_mirror(rows < columns)
+        };
         Self::from_bits(least, long, short)
     }
 }
@@ -165,18 +171,23 @@ impl FromStr for Grid {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let text = Text::position(text, "rows x columns as in 5x7, or rows of . and # as in .#./...");
+        let text =
+            Text::position(text, "rows x columns as in 5x7, or rows of . and # as in .#./...");
         if let Some((rows, columns)) = text.dimensions()? {
             return Self::empty(rows, columns);
         }
         let rows: Vec<&str> = text.trimmed().split(['/', '\n']).map(str::trim).collect();
-        if let Some(other) = rows.iter().flat_map(|row| row.chars()).find(|cell| !matches!(cell, '.' | '#')) {
+        if let Some(other) =
+            rows.iter().flat_map(|row| row.chars()).find(|cell| !matches!(cell, '.' | '#'))
+        {
             return Err(text.reject(format_args!("{other:?} is no cell")));
         }
         if rows.iter().any(|row| row.len() != rows[0].len()) {
             return Err(text.reject("the rows differ in length"));
         }
-        let holes = (1..).zip(&rows).flat_map(|(row, cells)| cells.match_indices('#').map(move |(at, _)| (row, at + 1)));
+        let holes = (1..)
+            .zip(&rows)
+            .flat_map(|(row, cells)| cells.match_indices('#').map(move |(at, _)| (row, at + 1)));
         Self::with_holes(rows.len(), rows[0].len(), holes)
     }
 }

@@ -99,7 +99,8 @@ pub(super) struct Small;
 /// Mirrors an 8x8 board in its diagonal, by swapping ever larger blocks.
 #[inline(always)]
 fn transpose(cells: u64) -> u64 {
-    let swaps = [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0x0000_0000_f0f0_f0f0)];
+    let swaps =
+        [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0x0000_0000_f0f0_f0f0)];
     swaps.into_iter().fold(cells, |cells, (distance, mask)| {
         let differing = (cells ^ cells >> distance) & mask;
         cells ^ differing ^ differing << distance
@@ -134,12 +135,16 @@ impl Layout for Small {
         // As one number each, the images compare without branches.
         let least = |cells: u64, marked: u64| {
             let images = mirrors(cells).into_iter().zip(mirrors(marked));
-            images.map(|(cells, marked)| u128::from(cells) << 64 | u128::from(marked)).fold(u128::MAX, u128::min)
+            images
+                .map(|(cells, marked)| u128::from(cells) << 64 | u128::from(marked))
+                .fold(u128::MAX, u128::min)
         };
         let least = match rows.cmp(&columns) {
             std::cmp::Ordering::Greater => least(cells, marked),
             std::cmp::Ordering::Less => least(transpose(cells), transpose(marked)),
-            std::cmp::Ordering::Equal => least(cells, marked).min(least(transpose(cells), transpose(marked))),
+            std::cmp::Ordering::Equal => {
+                least(cells, marked).min(least(transpose(cells), transpose(marked)))
+            }
         };
         [(least >> 64) as u64, least as u64]
     }
@@ -175,7 +180,8 @@ impl Layout for Large {
     fn least_image(self, sets: [u128; 2]) -> [u128; 2] {
         let Self { stride, first_column } = self;
         let is_used = |column: &u32| sets[0] >> column & first_column != 0;
-        let (left, right) = ((0..stride).find(is_used).unwrap_or(0), (0..stride).rfind(is_used).unwrap_or(0));
+        let (left, right) =
+            ((0..stride).find(is_used).unwrap_or(0), (0..stride).rfind(is_used).unwrap_or(0));
         let (top, bottom) = (sets[0].trailing_zeros() / stride, sets[0].ilog2() / stride);
         let sets = sets.map(|cells| cells >> (top * stride + left));
         let (rows, columns) = (bottom - top + 1, right - left + 1);
@@ -183,7 +189,8 @@ impl Layout for Large {
 
         let least = |sets: [u128; 2]| {
             let column = |cells: u128, at: u32| (cells >> at & first_column) << (short - 1 - at);
-            let mirrored = sets.map(|cells| (0..short).fold(0, |image, at| image | column(cells, at)));
+            let mirrored =
+                sets.map(|cells| (0..short).fold(0, |image, at| image | column(cells, at)));
             let turn = |cells: u128| cells.reverse_bits() >> (128 - (long - 1) * stride - short);
             sets.min(mirrored).min(sets.map(turn)).min(mirrored.map(turn))
         };

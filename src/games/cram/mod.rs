@@ -57,20 +57,27 @@ impl NamedMoves for Cram {
 
     fn apply(&self, grid: &Grid, domino: &Domino) -> Result<Grid, Error> {
         covered(*grid, *domino).map(|cells| grid.with_bits(grid.bits() & !cells)).ok_or_else(|| {
-            Error::IllegalMove(format!("the domino {domino} does not fit; place it on two free cells"))
+            Error::IllegalMove(format!(
+                "the domino {domino} does not fit; place it on two free cells"
+            ))
         })
     }
 }
 
 /// Each domino that fits, with its two cells.
 fn dominoes(grid: Grid) -> impl Iterator<Item = (Domino, u128)> {
-    let both_ways = |(row, column)| [false, true].map(|vertical| Domino { row: row + 1, column: column + 1, vertical });
-    grid.free_cells().flat_map(both_ways).filter_map(move |domino| Some((domino, covered(grid, domino)?)))
+    let both_ways = |(row, column)| {
+        [false, true].map(|vertical| Domino { row: row + 1, column: column + 1, vertical })
+    };
+    grid.free_cells()
+        .flat_map(both_ways)
+        .filter_map(move |domino| Some((domino, covered(grid, domino)?)))
 }
 
 /// The two cells of `domino`, if both are free.
 fn covered(grid: Grid, Domino { row, column, vertical }: Domino) -> Option<u128> {
     let first = grid.cell(row, column)?;
-    let cells = first | if vertical { grid.cell(row + 1, column)? } else { grid.cell(row, column + 1)? };
+    let cells =
+        first | if vertical { grid.cell(row + 1, column)? } else { grid.cell(row, column + 1)? };
     (grid.bits() & cells == cells).then_some(cells)
 }

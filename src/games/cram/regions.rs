@@ -22,7 +22,8 @@ struct Degrees<C> {
 impl<L: Layout> Regions<L> {
     #[inline(always)]
     fn degrees(&self, cells: L::Cells) -> Degrees<L::Cells> {
-        let (a, b, c, d) = (self.0.left(cells), self.0.right(cells), self.0.up(cells), self.0.down(cells));
+        let (a, b, c, d) =
+            (self.0.left(cells), self.0.right(cells), self.0.up(cells), self.0.down(cells));
         let (sideways, upright) = (a | b, c | d);
         Degrees {
             any: cells & (sideways | upright),
@@ -63,10 +64,15 @@ impl<L: Layout> Game for Regions<L> {
         let (layout, thick) = (self.0, self.degrees(free).three_or_four);
         let starts = |cells: L::Cells| (cells & layout.left(cells), cells & layout.up(cells));
         let dominoes = move |(across, down): (L::Cells, L::Cells)| {
-            across.each().map(|cell| cell | cell << 1).chain(down.each().map(move |cell| cell | layout.down(cell)))
+            across
+                .each()
+                .map(|cell| cell | cell << 1)
+                .chain(down.each().map(move |cell| cell | layout.down(cell)))
         };
         let (inner, all) = (starts(thick), starts(free));
-        let covered = dominoes(inner).chain(dominoes((all.0 ^ inner.0, all.1 ^ inner.1))).chain(marked.each());
+        let covered = dominoes(inner)
+            .chain(dominoes((all.0 ^ inner.0, all.1 ^ inner.1)))
+            .chain(marked.each());
         covered.map(move |cells| (free & !cells, marked & !cells))
     }
 
@@ -88,7 +94,8 @@ impl<L: Layout> Game for Regions<L> {
 
         // A marked cell on its own is one move, and such cells cancel in pairs.
         let mut rest = self.degrees(kept).any;
-        let mut odd_one_out = ((kept ^ rest).count() % 2 == 1).then_some((L::Cells::FIRST, L::Cells::FIRST));
+        let mut odd_one_out =
+            ((kept ^ rest).count() % 2 == 1).then_some((L::Cells::FIRST, L::Cells::FIRST));
         Some(std::iter::from_fn(move || {
             if rest == L::Cells::NONE {
                 return odd_one_out.take();

@@ -30,18 +30,21 @@ impl SearchEngine {
                  ask about a smaller one, or only who wins a position that holds 1"
             )));
         }
-        self.packed.take_if(|(labels, _)| numbers.iter().any(|n| labels.binary_search(&n).is_err()));
+        self.packed
+            .take_if(|(labels, _)| numbers.iter().any(|n| labels.binary_search(&n).is_err()));
         let (labels, solver) = self.packed.get_or_insert_with(|| {
             // Labelling a whole range lets the next n use what this one finds.
-            let labels: Vec<u32> = match [most / 2, most].into_iter().find(|&n| numbers.largest() <= n) {
-                Some(n) => (1..=n).collect(),
-                None => numbers.iter().collect(),
-            };
+            let labels: Vec<u32> =
+                match [most / 2, most].into_iter().find(|&n| numbers.largest() <= n) {
+                    Some(n) => (1..=n).collect(),
+                    None => numbers.iter().collect(),
+                };
             let erases = |pick: usize, other: usize| labels[pick].is_multiple_of(labels[other]);
             let solver = packed_poset::solver(labels.len(), &erases, self.play);
             (labels, solver)
         });
-        let elements = numbers.iter().filter_map(|number| labels.binary_search(&number).ok()).collect();
+        let elements =
+            numbers.iter().filter_map(|number| labels.binary_search(&number).ok()).collect();
         Ok(Position { elements, labels, solver: solver.as_mut() })
     }
 }

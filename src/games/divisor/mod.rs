@@ -52,7 +52,9 @@ impl Game for Divisor {
 
     fn known_outcome(&self, numbers: &Numbers, play: Play) -> Option<Outcome> {
         // The stolen strategy needs a move to steal, so a lone 1 depends on the convention.
-        numbers.contains(1).then(|| Outcome::loss_if(play == Play::Misere && numbers.largest() == 1))
+        numbers
+            .contains(1)
+            .then(|| Outcome::loss_if(play == Play::Misere && numbers.largest() == 1))
     }
 
     fn engine(&self, play: Play) -> Option<Box<dyn Engine<Numbers>>> {
@@ -69,7 +71,9 @@ impl NamedMoves for Divisor {
 
     fn apply(&self, numbers: &Numbers, &pick: &u32) -> Result<Numbers, Error> {
         if !numbers.contains(pick) {
-            return Err(Error::IllegalMove(format!("{pick} is not on the board; pick a number that remains")));
+            return Err(Error::IllegalMove(format!(
+                "{pick} is not on the board; pick a number that remains"
+            )));
         }
         Ok(numbers.picked(pick))
     }

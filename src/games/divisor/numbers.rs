@@ -34,7 +34,9 @@ impl Numbers {
     /// The starting position: 1 to `n`. Zero is an error.
     pub fn up_to(n: u32) -> Result<Self, Error> {
         if n == 0 {
-            return Err(Error::InvalidPosition("1 to 0 is an empty board; n must be at least 1".into()));
+            return Err(Error::InvalidPosition(
+                "1 to 0 is an empty board; n must be at least 1".into(),
+            ));
         }
         Self::from_runs(vec![(1, n)])
     }
@@ -50,10 +52,14 @@ impl Numbers {
         for (first, last) in unsorted {
             match runs.last_mut() {
                 _ if first == 0 => {
-                    return Err(Error::InvalidPosition("0 is in the list; numbers start at 1".into()));
+                    return Err(Error::InvalidPosition(
+                        "0 is in the list; numbers start at 1".into(),
+                    ));
                 }
                 Some((_, end)) if first <= *end => {
-                    return Err(Error::InvalidPosition(format!("{first} is listed twice; list it once")));
+                    return Err(Error::InvalidPosition(format!(
+                        "{first} is listed twice; list it once"
+                    )));
                 }
                 Some((_, end)) if first - 1 == *end => *end = last,
                 _ => runs.push((first, last)),
@@ -79,7 +85,10 @@ impl Numbers {
     }
 
     pub(super) fn count_above(&self, floor: u32) -> u64 {
-        self.runs.iter().map(|&(first, last)| u64::from(last.saturating_sub(floor.max(first - 1)))).sum()
+        self.runs
+            .iter()
+            .map(|&(first, last)| u64::from(last.saturating_sub(floor.max(first - 1))))
+            .sum()
     }
 
     pub(super) fn heap_bytes(&self) -> usize {
@@ -88,8 +97,10 @@ impl Numbers {
 
     /// What is left after erasing `pick` and its divisors.
     pub(super) fn picked(&self, pick: u32) -> Self {
-        let small: SmallVec<[u32; 8]> = (1..=pick.isqrt()).filter(|d| Integer::is_multiple_of(&pick, d)).collect();
-        let mut divisors = small.iter().copied().chain(small.iter().rev().map(|d| pick / d)).peekable();
+        let small: SmallVec<[u32; 8]> =
+            (1..=pick.isqrt()).filter(|d| Integer::is_multiple_of(&pick, d)).collect();
+        let mut divisors =
+            small.iter().copied().chain(small.iter().rev().map(|d| pick / d)).peekable();
         let mut runs = SmallVec::new();
         for &(first, last) in &self.runs {
             // One below the next number to keep, so that it cannot overflow.
@@ -138,16 +149,23 @@ impl FromStr for Numbers {
     fn from_str(text: &str) -> Result<Self, Error> {
         let text = Text::position(text, "n for 1 to n as in 30, or a list as in {2,3,6-9}");
         let range = |word: &'_ str| -> Option<(usize, usize)> {
-            ["..=", "-"].into_iter().find_map(|sign| Some((word.find(sign).filter(|&at| at > 0)?, sign.len())))
+            ["..=", "-"]
+                .into_iter()
+                .find_map(|sign| Some((word.find(sign).filter(|&at| at > 0)?, sign.len())))
         };
         let words = text.words()?;
         if words == [text.trimmed()] && range(words[0]).is_none() {
             return Self::up_to(text.number(words[0])?);
         }
         let run = |word: &str| {
-            let (first, last) = range(word).map_or((word, word), |(at, len)| (&word[..at], &word[at + len..]));
+            let (first, last) =
+                range(word).map_or((word, word), |(at, len)| (&word[..at], &word[at + len..]));
             let (first, last) = (text.number(first)?, text.number(last)?);
-            if first <= last { Ok((first, last)) } else { Err(text.reject(format_args!("{word} runs backwards"))) }
+            if first <= last {
+                Ok((first, last))
+            } else {
+                Err(text.reject(format_args!("{word} runs backwards")))
+            }
         };
         Self::from_runs(words.into_iter().map(run).collect::<Result<_, _>>()?)
     }

@@ -28,7 +28,9 @@ impl fmt::Display for Replace {
         match *self {
             Self { heap, smaller: 0, larger: 0 } => write!(f, "remove heap {heap}"),
             Self { heap, smaller: 0, larger } => write!(f, "reduce heap {heap} to {larger}"),
-            Self { heap, smaller, larger } => write!(f, "break heap {heap} into {smaller} and {larger}"),
+            Self { heap, smaller, larger } => {
+                write!(f, "break heap {heap} into {smaller} and {larger}")
+            }
         }
     }
 }
@@ -69,7 +71,8 @@ impl Breaking {
 
     pub(super) fn moves(&self, heaps: &Heaps) -> impl Iterator<Item = Replace> {
         heaps.0.iter().enumerate().flat_map(move |(heap, &size)| {
-            let whole = self.whole_remainders(size).map(move |larger| Replace { heap, smaller: 0, larger });
+            let whole =
+                self.whole_remainders(size).map(move |larger| Replace { heap, smaller: 0, larger });
             whole.chain(self.broken_remainders(size).flat_map(move |(total, most)| {
                 (1..=most).map(move |smaller| Replace { heap, smaller, larger: total - smaller })
             }))
@@ -84,7 +87,8 @@ impl Breaking {
         if smaller == 0 {
             return self.whole_remainders(size).any(|left| left == larger);
         }
-        self.broken_remainders(size).any(|(total, most)| smaller <= most && total - smaller == larger)
+        self.broken_remainders(size)
+            .any(|(total, most)| smaller <= most && total - smaller == larger)
     }
 
     pub(super) fn apply(&self, heaps: &Heaps, replace: Replace) -> Result<Heaps, Error> {
@@ -168,15 +172,17 @@ impl Engine<Heaps> for TableEngine {
         'heaps: for (heap, &size) in heaps.0.iter().enumerate() {
             job.check()?;
             let wanted = sequence.get(size) ^ change;
-            for larger in rules.whole_remainders(size).filter(|&left| sequence.get(left) == wanted) {
+            for larger in rules.whole_remainders(size).filter(|&left| sequence.get(left) == wanted)
+            {
                 if add(Replace { heap, smaller: 0, larger })? {
                     break 'heaps;
                 }
             }
             for (total, most) in rules.broken_remainders(size) {
                 // Once both pieces are in the periodic part, the hits repeat with the period.
-                let (periodic_from, period) =
-                    sequence.period().map_or((u64::MAX, 1), |found| (found.preperiod.max(1), found.period));
+                let (periodic_from, period) = sequence
+                    .period()
+                    .map_or((u64::MAX, 1), |found| (found.preperiod.max(1), found.period));
                 let mut last = most.min(periodic_from.saturating_add(period));
                 let mut smaller = 0;
                 while smaller < last {

@@ -29,7 +29,8 @@ impl GrundysGame {
     }
 
     fn rules(&self) -> &'static Breaking {
-        static RULES: LazyLock<Breaking> = LazyLock::new(|| Breaking { digits: vec![4], unequal: true });
+        static RULES: LazyLock<Breaking> =
+            LazyLock::new(|| Breaking { digits: vec![4], unequal: true });
         &RULES
     }
 }

@@ -46,7 +46,10 @@ impl Heaps {
 
     fn size_of_heap(&self, heap: usize) -> Result<u64, Error> {
         self.0.get(heap).copied().ok_or_else(|| {
-            Error::IllegalMove(format!("there is no heap {heap} among {}; heaps count from 0", self.0.len()))
+            Error::IllegalMove(format!(
+                "there is no heap {heap} among {}; heaps count from 0",
+                self.0.len()
+            ))
         })
     }
 

@@ -84,12 +84,22 @@ impl Game for Nim {
         Some(bouton(sum, large, play).into())
     }
 
-    fn known_successors(&self, heaps: &Heaps, value: Nimber, play: Play) -> Option<impl Iterator<Item = Heaps>> {
+    fn known_successors(
+        &self,
+        heaps: &Heaps,
+        value: Nimber,
+        play: Play,
+    ) -> Option<impl Iterator<Item = Heaps>> {
         let ((sum, large), value) = (summary(heaps), value.get());
         Some(heaps.0.iter().enumerate().filter_map(move |(heap, &size)| {
             let (sum, large) = (sum ^ size, large - usize::from(size > 1));
-            let fits = |&left: &u64| left < size && bouton(sum ^ left, large + usize::from(left > 1), play) == value;
-            [value ^ sum, value ^ sum ^ 1].into_iter().find(fits).map(|left| with_heap(heaps, heap, left))
+            let fits = |&left: &u64| {
+                left < size && bouton(sum ^ left, large + usize::from(left > 1), play) == value
+            };
+            [value ^ sum, value ^ sum ^ 1]
+                .into_iter()
+                .find(fits)
+                .map(|left| with_heap(heaps, heap, left))
         }))
     }
 }
@@ -98,19 +108,26 @@ impl NamedMoves for Nim {
     type Move = Take;
 
     fn moves(&self, heaps: &Heaps) -> impl Iterator<Item = Take> {
-        heaps.0.iter().enumerate().flat_map(|(heap, &size)| (1..=size).map(move |stones| Take { heap, stones }))
+        heaps
+            .0
+            .iter()
+            .enumerate()
+            .flat_map(|(heap, &size)| (1..=size).map(move |stones| Take { heap, stones }))
     }
 
     fn apply(&self, heaps: &Heaps, take: &Take) -> Result<Heaps, Error> {
         let size = heaps.size_of_heap(take.heap)?;
         if !(1..=size).contains(&take.stones) {
-            return Err(Error::IllegalMove(format!("cannot {take}, which has {size}; take at least 1 and at most all")));
+            return Err(Error::IllegalMove(format!(
+                "cannot {take}, which has {size}; take at least 1 and at most all"
+            )));
         }
         Ok(with_heap(heaps, take.heap, size - take.stones))
     }
 
     fn moves_toward(&self, from: &Heaps, to: &Heaps) -> impl Iterator<Item = Take> {
-        let shrunk = from.0.iter().zip(&to.0).enumerate().filter(|(_, (before, after))| before > after);
+        let shrunk =
+            from.0.iter().zip(&to.0).enumerate().filter(|(_, (before, after))| before > after);
         shrunk.map(|(heap, (before, after))| Take { heap, stones: before - after })
     }
 }

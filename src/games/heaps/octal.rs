@@ -69,7 +69,11 @@ impl fmt::Display for Octal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (first, rest) = self.0.digits.split_at(1);
         write!(f, "{}.", first[0])?;
-        if rest.is_empty() { f.write_str("0") } else { rest.iter().try_for_each(|digit| write!(f, "{digit}")) }
+        if rest.is_empty() {
+            f.write_str("0")
+        } else {
+            rest.iter().try_for_each(|digit| write!(f, "{digit}"))
+        }
     }
 }
 
@@ -84,7 +88,8 @@ impl FromStr for Octal {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let text = Text::rules(text, "an octal code, as in 0.77, .137 or 4.72");
-        let (whole, fraction) = text.trimmed().split_once(['.', '·']).unwrap_or((text.trimmed(), ""));
+        let (whole, fraction) =
+            text.trimmed().split_once(['.', '·']).unwrap_or((text.trimmed(), ""));
         let first = match whole {
             "" if fraction.is_empty() => return Err(text.reject("there is no digit")),
             "" | "0" => 0,
@@ -94,7 +99,11 @@ impl FromStr for Octal {
         let mut digits = vec![first];
         for character in fraction.trim_end_matches('0').chars() {
             let digit = character.to_digit(8);
-            digits.push(digit.ok_or_else(|| text.reject(format_args!("{character:?} is no digit from 0 to 7")))? as u8);
+            digits.push(
+                digit.ok_or_else(|| {
+                    text.reject(format_args!("{character:?} is no digit from 0 to 7"))
+                })? as u8,
+            );
         }
         Ok(Self(Breaking { digits, unequal: false }))
     }

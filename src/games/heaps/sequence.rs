@@ -18,7 +18,13 @@ pub(super) trait Recurrence {
     type Value: Copy + Eq + Into<u64>;
 
     /// Appends values until there are `len`, for which there is room.
-    fn extend(&mut self, values: &mut Vec<Self::Value>, len: usize, memory: &mut Reservation, job: &Job) -> Result<(), Error>;
+    fn extend(
+        &mut self,
+        values: &mut Vec<Self::Value>,
+        len: usize,
+        memory: &mut Reservation,
+        job: &Job,
+    ) -> Result<(), Error>;
 
     /// How many values must fit `period` to prove it. `None` if no theorem applies.
     fn values_to_prove(&self, period: Period) -> Option<u64>;
@@ -82,22 +88,27 @@ impl<R: Recurrence> Sequence<R> {
     /// Every period is a multiple of the least and starts where that does, so the first is minimal.
     fn search(&mut self, job: &Job) -> Result<(), Error> {
         let (values, len) = (&self.values[..], self.values.len());
-        let proves = |period| self.recurrence.values_to_prove(period).is_some_and(|needed| needed <= len as u64);
+        let proves = |period| {
+            self.recurrence.values_to_prove(period).is_some_and(|needed| needed <= len as u64)
+        };
         if proves(Period { preperiod: 0, period: 1 }) {
             // The Z algorithm, from the end: `matched[p]` of the last values equal those p earlier.
             let (mut matched, mut memory) = (Vec::new(), job.reservation());
             job.resize(&mut matched, len, 0usize, &mut memory)?;
             let (mut start, mut end) = (0, 0);
             for period in 1..len {
-                let mut run = if period < end { matched[period - start].min(end - period) } else { 0 };
-                while period + run < len && values[len - 1 - run] == values[len - 1 - run - period] {
+                let mut run =
+                    if period < end { matched[period - start].min(end - period) } else { 0 };
+                while period + run < len && values[len - 1 - run] == values[len - 1 - run - period]
+                {
                     run += 1;
                 }
                 matched[period] = run;
                 if period + run > end {
                     (start, end) = (period, period + run);
                 }
-                let candidate = Period { preperiod: (len - period - run) as u64, period: period as u64 };
+                let candidate =
+                    Period { preperiod: (len - period - run) as u64, period: period as u64 };
                 if proves(candidate) {
                     self.period = Some(candidate);
                     break;
@@ -111,10 +122,17 @@ impl<R: Recurrence> Sequence<R> {
         Ok(())
     }
 
-    pub(super) fn into_values(mut self, last_heap: u64, limits: &Limits) -> Result<Vec<Nimber>, Error> {
+    pub(super) fn into_values(
+        mut self,
+        last_heap: u64,
+        limits: &Limits,
+    ) -> Result<Vec<Nimber>, Error> {
         let job = Job::standalone(limits);
         let (mut values, mut memory) = (Vec::new(), job.reservation());
-        memory.make_room(&mut values, usize::try_from(last_heap).unwrap_or(usize::MAX).saturating_add(1))?;
+        memory.make_room(
+            &mut values,
+            usize::try_from(last_heap).unwrap_or(usize::MAX).saturating_add(1),
+        )?;
         self.reach(last_heap, &job)?;
         for heap in 0..=last_heap {
             if heap % (1 << 16) == 0 {
@@ -125,7 +143,11 @@ impl<R: Recurrence> Sequence<R> {
         Ok(values)
     }
 
-    pub(super) fn into_period(mut self, max_heap: u64, limits: &Limits) -> Result<Option<Period>, Error> {
+    pub(super) fn into_period(
+        mut self,
+        max_heap: u64,
+        limits: &Limits,
+    ) -> Result<Option<Period>, Error> {
         let job = Job::standalone(limits);
         self.reach(max_heap, &job)?;
         if self.period.is_none() {

@@ -31,7 +31,9 @@ struct Split {
 impl Split {
     #[inline(always)]
     fn is_common(self, value: usize, heap: usize) -> bool {
-        ((value & self.mask).count_ones() as usize + self.parity.map_or(0, |offset| heap + offset)) % 2 == 1
+        ((value & self.mask).count_ones() as usize + self.parity.map_or(0, |offset| heap + offset))
+            % 2
+            == 1
     }
 }
 
@@ -55,7 +57,14 @@ impl SparseSpace {
     }
 
     #[inline(always)]
-    fn extend_with<S: Simd>(&mut self, simd: S, values: &mut Vec<u16>, len: usize, memory: &mut Reservation, job: &Job) -> Result<(), Error> {
+    fn extend_with<S: Simd>(
+        &mut self,
+        simd: S,
+        values: &mut Vec<u16>,
+        len: usize,
+        memory: &mut Reservation,
+        job: &Job,
+    ) -> Result<(), Error> {
         for heap in values.len()..len {
             job.check()?;
             if heap >= self.next_review {
@@ -78,7 +87,8 @@ impl SparseSpace {
     /// Chooses the split with the fewest rare heaps.
     fn review(&mut self, values: &[u16], memory: &mut Reservation, job: &Job) -> Result<(), Error> {
         // The parity of the heap can join in only if every break takes the same parity of stones.
-        let mut taken = (0..).zip(&self.rules.digits).filter(|&(_, digit)| digit & 4 != 0).map(|(n, _)| n % 2);
+        let mut taken =
+            (0..).zip(&self.rules.digits).filter(|&(_, digit)| digit & 4 != 0).map(|(n, _)| n % 2);
         let offset = taken.next().filter(|&first| taken.all(|other| other == first));
 
         // The Walsh-Hadamard transform gives the rare less the common heaps, for all masks at once.
@@ -117,9 +127,15 @@ impl SparseSpace {
     fn next_value<S: Simd>(&mut self, simd: S, values: &[u16]) -> usize {
         let Self { rules, split, rare, width, seen, .. } = self;
         let (heap, width, seen) = (values.len(), *width, &mut **seen);
-        let breaks = || rules.broken_remainders(heap as u64).map(|(total, most)| (total as usize, most as usize));
+        let breaks = || {
+            rules
+                .broken_remainders(heap as u64)
+                .map(|(total, most)| (total as usize, most as usize))
+        };
         seen[..width].fill(false);
-        rules.whole_remainders(heap as u64).for_each(|left| seen[values[left as usize] as usize] = true);
+        rules
+            .whole_remainders(heap as u64)
+            .for_each(|left| seen[values[left as usize] as usize] = true);
         let Some(split) = *split else {
             breaks().for_each(|(total, most)| mark(seen, values, total, 1, most + 1));
             return seen[..width].iter().take_while(|&&seen| seen).count();
@@ -128,8 +144,10 @@ impl SparseSpace {
         for (total, _) in breaks() {
             let usable = &rare[..rare.partition_point(|&(piece, _)| (piece as usize) < total)];
             let banned = if rules.unequal && total % 2 == 0 { total / 2 } else { 0 };
-            let (before, after) = usable.split_at(usable.partition_point(|&(piece, _)| (piece as usize) < banned));
-            let after = &after[after.first().map_or(0, |&(piece, _)| usize::from(piece as usize == banned))..];
+            let (before, after) =
+                usable.split_at(usable.partition_point(|&(piece, _)| (piece as usize) < banned));
+            let after = &after
+                [after.first().map_or(0, |&(piece, _)| usize::from(piece as usize == banned))..];
             for pieces in [before, after] {
                 for &(piece, value) in pieces {
                     seen[(value ^ values[total - piece as usize]) as usize] = true;
@@ -142,7 +160,9 @@ impl SparseSpace {
 
         let mut from = 1;
         while from <= heap / 2 && seen[..ceiling].iter().filter(|&&seen| !seen).count() > FEW {
-            breaks().for_each(|(total, most)| mark(seen, values, total, from, (from + BLOCK).min(most + 1)));
+            breaks().for_each(|(total, most)| {
+                mark(seen, values, total, from, (from + BLOCK).min(most + 1))
+            });
             from += BLOCK;
         }
         'values: for value in (0..ceiling).filter(|&value| !seen[value]) {
@@ -179,7 +199,8 @@ fn has_break<S: Simd>(simd: S, (smaller, larger): (&[u16], &[u16]), value: u16) 
     for (small, large) in small_blocks.iter().zip(large_blocks.iter().rev()) {
         let mut nearest = u16x32::splat(simd, u16::MAX);
         for (small, large) in small.as_chunks().0.iter().zip(large.as_chunks().0.iter().rev()) {
-            let sums = u16x32::load_array_ref(simd, small) ^ u16x32::load_array_ref(simd, large).reverse();
+            let sums =
+                u16x32::load_array_ref(simd, small) ^ u16x32::load_array_ref(simd, large).reverse();
             nearest = nearest.min(sums ^ value_everywhere);
         }
         if nearest.simd_eq(u16x32::splat(simd, 0)).any_true() {
@@ -192,7 +213,13 @@ fn has_break<S: Simd>(simd: S, (smaller, larger): (&[u16], &[u16]), value: u16) 
 impl Recurrence for SparseSpace {
     type Value = u16;
 
-    fn extend(&mut self, values: &mut Vec<u16>, len: usize, memory: &mut Reservation, job: &Job) -> Result<(), Error> {
+    fn extend(
+        &mut self,
+        values: &mut Vec<u16>,
+        len: usize,
+        memory: &mut Reservation,
+        job: &Job,
+    ) -> Result<(), Error> {
         dispatch!(Level::new(), simd => self.extend_with(simd, values, len, memory, job))
     }
 

@@ -33,7 +33,9 @@ impl Subtraction {
         amounts.sort_unstable();
         amounts.dedup();
         if amounts.first() == Some(&0) {
-            return Err(Error::InvalidRules("taking 0 stones is no move; leave 0 out of the set".into()));
+            return Err(Error::InvalidRules(
+                "taking 0 stones is no move; leave 0 out of the set".into(),
+            ));
         }
         Ok(Self { amounts })
     }
@@ -68,7 +70,13 @@ impl Subtraction {
 impl Recurrence for Subtraction {
     type Value = u32;
 
-    fn extend(&mut self, values: &mut Vec<u32>, len: usize, _: &mut Reservation, job: &Job) -> Result<(), Error> {
+    fn extend(
+        &mut self,
+        values: &mut Vec<u32>,
+        len: usize,
+        _: &mut Reservation,
+        job: &Job,
+    ) -> Result<(), Error> {
         // The last heap that had an option of each value. No value exceeds the number of moves.
         let mut seen_at = vec![usize::MAX; self.amounts.len() + 1];
         let stride = ((1 << 16) / seen_at.len()).max(1).next_power_of_two();

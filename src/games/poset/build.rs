@@ -39,15 +39,17 @@ impl<T: Clone + Eq + Hash + Debug> Poset<T> {
         let (mut above, mut below) = (vec![Vec::new(); given.len()], vec![Vec::new(); given.len()]);
         for (lower, upper) in relations {
             let index = |element| {
-                let unlisted = || invalid(element, "is in a relation but not among the elements; list it");
+                let unlisted =
+                    || invalid(element, "is in a relation but not among the elements; list it");
                 index_of.get(element).copied().ok_or_else(unlisted)
             };
             above[index(&lower)?].push(index(&upper)?);
             below[index(&upper)?].push(index(&lower)?);
         }
 
-        let order = sort_upwards(&above, &below)
-            .map_err(|index| invalid(&given[index], "lies on a cycle of relations; remove one of them"))?;
+        let order = sort_upwards(&above, &below).map_err(|index| {
+            invalid(&given[index], "lies on a cycle of relations; remove one of them")
+        })?;
         let mut place = vec![0; order.len()];
         let mut cones = vec![Elements::default(); order.len()];
         for (at, &index) in order.iter().enumerate().rev() {
@@ -58,14 +60,19 @@ impl<T: Clone + Eq + Hash + Debug> Poset<T> {
             cones[at] = above[index].iter().fold(Elements::of([at]), add);
         }
         index_of.values_mut().for_each(|index| *index = place[*index]);
-        Ok(Self { elements: order.into_iter().map(|index| given[index].clone()).collect(), index_of, cones })
+        Ok(Self {
+            elements: order.into_iter().map(|index| given[index].clone()).collect(),
+            index_of,
+            cones,
+        })
     }
 }
 
 /// The indices with each before those above it, or else an index on a cycle.
 fn sort_upwards(above: &[Vec<usize>], below: &[Vec<usize>]) -> Result<Vec<usize>, usize> {
     let mut waiting: Vec<usize> = below.iter().map(Vec::len).collect();
-    let mut ready: BinaryHeap<_> = (0..above.len()).filter(|&index| waiting[index] == 0).map(Reverse).collect();
+    let mut ready: BinaryHeap<_> =
+        (0..above.len()).filter(|&index| waiting[index] == 0).map(Reverse).collect();
     let mut order = Vec::new();
     while let Some(Reverse(index)) = ready.pop() {
         order.push(index);
@@ -141,7 +148,8 @@ impl Poset<u64> {
         while rest > 1 {
             let least = primes.last().map_or(3, |prime| (prime + 1) | 1);
             let mut candidates = std::iter::once(2).chain((least..=rest.isqrt()).step_by(2));
-            let prime = candidates.find(|&candidate| rest.is_multiple_of(candidate)).unwrap_or(rest);
+            let prime =
+                candidates.find(|&candidate| rest.is_multiple_of(candidate)).unwrap_or(rest);
             primes.push(prime);
             let coprime = divisors.len();
             while rest.is_multiple_of(prime) {

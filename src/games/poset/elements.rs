@@ -33,7 +33,9 @@ impl Elements {
     pub fn indices(&self) -> impl Iterator<Item = usize> {
         self.words.iter().enumerate().flat_map(|(at, &word)| {
             let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests.take_while(|&rest| rest != 0).map(move |rest| 64 * at + rest.trailing_zeros() as usize)
+            rests
+                .take_while(|&rest| rest != 0)
+                .map(move |rest| 64 * at + rest.trailing_zeros() as usize)
         })
     }
 

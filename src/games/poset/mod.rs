@@ -55,7 +55,9 @@ impl<T: Clone + Eq + Hash + Debug> Poset<T> {
         let index = |element: T| {
             self.index_of.get(&element).copied().ok_or_else(|| {
                 let element = abridged(format_args!("{element:?}"));
-                Error::InvalidPosition(format!("{element} is not in the poset; use its own elements"))
+                Error::InvalidPosition(format!(
+                    "{element} is not in the poset; use its own elements"
+                ))
             })
         };
         Ok(Elements::of(remaining.into_iter().map(index).collect::<Result<Vec<_>, _>>()?))
@@ -99,7 +101,9 @@ impl<T: Clone + Eq + Hash + Debug + Sync> Game for Poset<T> {
 
     fn parts(&self, position: &Elements) -> Option<impl Iterator<Item = Elements>> {
         let mut rest = position.clone();
-        Some(std::iter::from_fn(move || self.first_part(&rest).inspect(|part| rest = rest.without(part))))
+        Some(std::iter::from_fn(move || {
+            self.first_part(&rest).inspect(|part| rest = rest.without(part))
+        }))
     }
 
     fn size(&self, position: &Elements) -> u64 {
@@ -111,8 +115,12 @@ impl<T: Clone + Eq + Hash + Debug + Sync> Game for Poset<T> {
         if len > packed_poset::MOST_ELEMENTS {
             return None;
         }
-        let erases = |pick: usize, other: usize| self.cones[len - 1 - pick].contains(len - 1 - other);
-        Some(Box::new(SearchEngine { cones: self.cones.clone(), solver: packed_poset::solver(len, &erases, play) }))
+        let erases =
+            |pick: usize, other: usize| self.cones[len - 1 - pick].contains(len - 1 - other);
+        Some(Box::new(SearchEngine {
+            cones: self.cones.clone(),
+            solver: packed_poset::solver(len, &erases, play),
+        }))
     }
 }
 

@@ -110,7 +110,11 @@ struct View<'a, S> {
 impl<S: Eq + Hash> View<'_, S> {
     #[inline]
     fn own(&self, hash: u64, state: &S) -> Option<Known> {
-        if self.own.is_empty() { None } else { Some(self.own.find(hash, |found| found.0 == *state)?.1) }
+        if self.own.is_empty() {
+            None
+        } else {
+            Some(self.own.find(hash, |found| found.0 == *state)?.1)
+        }
     }
 
     #[inline]
@@ -161,7 +165,19 @@ impl<'a, G: Game> Worker<'a, G> {
     ) -> Self {
         let (frames, choices, parts, findings) = Default::default();
         let (pacer, memory) = (Pacer::new(job), job.reservation());
-        Self { rules, knowledge, crew, job, pacer, frames, choices, parts, findings, threads: 1, memory }
+        Self {
+            rules,
+            knowledge,
+            crew,
+            job,
+            pacer,
+            frames,
+            choices,
+            parts,
+            findings,
+            threads: 1,
+            memory,
+        }
     }
 
     pub(super) fn is_done(&self) -> bool {
@@ -201,7 +217,8 @@ impl<'a, G: Game> Worker<'a, G> {
 
     /// Pushes a frame and builds its options, but only until one of them refutes the goal.
     fn open(&mut self, state: G::State, goal: Goal) -> Result<(), Halt<G::State>> {
-        if sentinel_depth(self.frames.len()).is_some_and(|depth| self.frames[depth].state == state) {
+        if sentinel_depth(self.frames.len()).is_some_and(|depth| self.frames[depth].state == state)
+        {
             return Err(Halt::Cycle(state));
         }
         self.pacer.count_position();
@@ -229,9 +246,9 @@ impl<'a, G: Game> Worker<'a, G> {
                 memory.grow(rules.heap_bytes(&state))?;
                 memory.push(parts, Part { state, hash })
             };
-            let split = rules.parts(&next).map(|mut split| {
-                split.try_for_each(|part| pacer.step().and_then(|()| add(part)))
-            });
+            let split = rules
+                .parts(&next)
+                .map(|mut split| split.try_for_each(|part| pacer.step().and_then(|()| add(part))));
             split.unwrap_or_else(|| add(next))?;
             if choice.count == 0 {
                 reached.insert(choice.sum, memory)?;
@@ -388,9 +405,11 @@ impl<'a, G: Game> Worker<'a, G> {
         const WATCHED_FRAMES: usize = 64;
 
         let shared = self.knowledge.read();
-        let solved = self.frames.iter().take(WATCHED_FRAMES).position(|frame| {
-            frame.goal.is_met_by(shared.get(frame.hash, &frame.state))
-        });
+        let solved = self
+            .frames
+            .iter()
+            .take(WATCHED_FRAMES)
+            .position(|frame| frame.goal.is_met_by(shared.get(frame.hash, &frame.state)));
         drop(shared);
         if let Some(depth) = solved {
             self.unwind_to(depth);

@@ -85,7 +85,9 @@ pub(super) fn or_into<S: Simd>(
     let vectors = len.saturating_sub(head).div_ceil(VECTOR_BITS);
     let (to, from) = (&mut to[at / 64 + 1..][..vectors * LANES], &from[head / 64..]);
     let (low, high) = (from[..to.len()].as_chunks().0, from[1..=to.len()].as_chunks().0);
-    for (vector, (to, (low, high))) in to.as_chunks_mut().0.iter_mut().zip(low.iter().zip(high)).enumerate() {
+    for (vector, (to, (low, high))) in
+        to.as_chunks_mut().0.iter_mut().zip(low.iter().zip(high)).enumerate()
+    {
         pace(vector, job)?;
         (u64x8::load_array_ref(simd, to) | funnel(simd, low, high, head % 64)).store_array(to);
     }

@@ -61,7 +61,8 @@ impl Chunks {
         let mut memory = job.reservation();
         let (mut all, mut start) = (Vec::new(), 0);
         // Each block with the cells of its fixed rows, the next in order of rank on top.
-        let (mut uncut, mut cells) = (vec![(ranking.block(ranking.rows(), usize::MAX), 0)], Vec::new());
+        let (mut uncut, mut cells) =
+            (vec![(ranking.block(ranking.rows(), usize::MAX), 0)], Vec::new());
         while let Some((block @ Block { rows, bound }, fixed)) = uncut.pop() {
             job.check()?;
             let size = ranking.size(rows, bound);

@@ -136,9 +136,9 @@ impl<S: Simd> Kernel<'_, S> {
                 wins,
                 #[inline(always)]
                 |rank, _| {
- losses[*found] = at + rank;
- *found += 1;
- },
+                    losses[*found] = at + rank;
+                    *found += 1;
+                },
             );
         } else {
             return false;
@@ -163,7 +163,7 @@ impl<S: Simd> Kernel<'_, S> {
                 #[inline(always)]
                 |rank, parents| {
                     losses[*found] = at + rank;
- *found += 1;
+                    *found += 1;
                     // The parents that earlier losses have in the last sub-block are its shadow.
                     let earlier = rank < last_start;
                     let keep = u64x8::splat(simd, u64::from(earlier).wrapping_neg());
@@ -173,7 +173,7 @@ impl<S: Simd> Kernel<'_, S> {
             );
         } else if self.won[at / 64] >> (at % 64) & 1 == 0 {
             self.losses[self.found] = at;
- self.found += 1;
+            self.found += 1;
         }
 
         let mut padded = [0; 4 * LANES + 1];
@@ -181,7 +181,11 @@ impl<S: Simd> Kernel<'_, S> {
         bits::store(shaded[1], &mut padded, LANES);
         let level = &mut self.levels[block.rows];
         bits::store(bits::vector_at(simd, &padded, last_start), &mut level.shadow, 0);
-        bits::store(bits::vector_at(simd, &padded, last_start + VECTOR_BITS), &mut level.shadow, LANES);
+        bits::store(
+            bits::vector_at(simd, &padded, last_start + VECTOR_BITS),
+            &mut level.shadow,
+            LANES,
+        );
         (level.bound, level.length) = (block.bound, leaf.bound);
         (level.at, level.first_loss) = (at + last_start, first_loss);
     }

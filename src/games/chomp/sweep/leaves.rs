@@ -57,7 +57,8 @@ impl Leaves {
             let mut leaf = Leaf::default();
             if let Some(bound) = (2..=ranking.longest(rows)).take_while(fits).last() {
                 job.check()?;
-                memory.grow((ranking.size(rows, bound) as usize + bound + 1) * size_of::<Mask>())?;
+                memory
+                    .grow((ranking.size(rows, bound) as usize + bound + 1) * size_of::<Mask>())?;
                 leaf = Leaf::new(ranking, rows, bound);
             }
             by_rows.push(leaf);
@@ -116,7 +117,8 @@ impl Leaf {
             let rank = words.first_open(open.trailing_zeros() as usize % (2 * LANES));
             let parents = masks[rank].load(simd);
             // The next open word often holds the next loss. Reading its mask now hides a cache miss.
-            let next = (open & (open - 1) | 1 << open.ilog2()).trailing_zeros() as usize % (2 * LANES);
+            let next =
+                (open & (open - 1) | 1 << open.ilog2()).trailing_zeros() as usize % (2 * LANES);
             if let Some(Mask(likely)) = masks.get(words.first_open(next)) {
                 fetched ^= likely[0] ^ likely[LANES];
             }

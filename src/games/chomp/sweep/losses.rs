@@ -46,7 +46,8 @@ impl Losses {
     fn with_room(pairs: usize, job: &Job) -> Result<Self, Error> {
         let signposts = pairs.div_ceil(STRETCH);
         let bytes = [pairs.saturating_mul(size_of::<StepPair>()), signposts * size_of::<usize>()];
-        let memory = job.reserve(allocation_bytes(bytes[0]).saturating_add(allocation_bytes(bytes[1])))?;
+        let memory =
+            job.reserve(allocation_bytes(bytes[0]).saturating_add(allocation_bytes(bytes[1])))?;
         let mut list = Self { pairs: Vec::new(), signposts: Vec::new(), count: 0, _memory: memory };
         (list.pairs.try_reserve_exact(pairs))
             .and_then(|()| list.signposts.try_reserve_exact(signposts))
@@ -131,7 +132,10 @@ impl Losses {
     #[inline(always)]
     fn seek(&self, rank: usize) -> (&[StepPair], usize) {
         let stretch = self.signposts.partition_point(|&reached| reached < rank);
-        (&self.pairs[stretch * STRETCH..], stretch.checked_sub(1).map_or(0, |last| self.signposts[last]))
+        (
+            &self.pairs[stretch * STRETCH..],
+            stretch.checked_sub(1).map_or(0, |last| self.signposts[last]),
+        )
     }
 
     /// The losses from `rank` on.

@@ -15,8 +15,8 @@ mod worker;
 
 use std::sync::{Mutex, OnceLock};
 
-pub(super) use chunks::Layout;
 use chunks::Chunks;
+pub(super) use chunks::Layout;
 pub(super) use losses::{Losses, least_bytes};
 use passes::{Passes, Workshop};
 pub(super) use ranking::Ranking;
@@ -40,10 +40,16 @@ pub(super) struct Sweep {
 }
 
 impl Sweep {
-    pub(super) fn new(ranking: Ranking, layout: Layout, play: Play, job: &Job) -> Result<Self, Error> {
+    pub(super) fn new(
+        ranking: Ranking,
+        layout: Layout,
+        play: Play,
+        job: &Job,
+    ) -> Result<Self, Error> {
         let chunks = Chunks::new(&ranking, layout, job)?;
         let memory = job.reservation();
-        let mut sweep = Self { ranking, chunks, play, lists: vec![], passes: 0, valued: vec![], memory };
+        let mut sweep =
+            Self { ranking, chunks, play, lists: vec![], passes: 0, valued: vec![], memory };
         sweep.prepare_passes(1, job)?;
         Ok(sweep)
     }
@@ -58,7 +64,11 @@ impl Sweep {
     }
 
     /// Runs further passes until `is_last` holds for one that has just finished.
-    pub(super) fn extend_until(&mut self, is_last: impl Fn(&Self, u64) -> bool, job: &Job) -> Result<(), Error> {
+    pub(super) fn extend_until(
+        &mut self,
+        is_last: impl Fn(&Self, u64) -> bool,
+        job: &Job,
+    ) -> Result<(), Error> {
         if self.valued.is_empty() {
             job.admit(self.ranking.positions() / 8, 1)?;
         }
@@ -85,11 +95,13 @@ impl Sweep {
         job: &Job,
         mut after_chunk: impl FnMut(&Self) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let missing = self.chunks.all.iter().enumerate().filter(|&(index, _)| !self.has_list(0, index));
+        let missing =
+            self.chunks.all.iter().enumerate().filter(|&(index, _)| !self.has_list(0, index));
         let positions = missing.map(|(_, chunk)| chunk.len as u64).sum();
         if positions > 0 {
             job.expect_positions(positions);
-            Passes::new(self, &Workshop::new(self, job)?, 0..1, job).run(|| after_chunk(self), |_| true)?;
+            Passes::new(self, &Workshop::new(self, job)?, 0..1, job)
+                .run(|| after_chunk(self), |_| true)?;
         }
         self.passes = self.passes.max(1);
         Ok(())
@@ -105,7 +117,12 @@ impl Sweep {
         }
         while passes > 1 && self.valued.len() < chunks.len() {
             let mut words = Vec::new();
-            job.resize(&mut words, bits::words_for(chunks[self.valued.len()].len), 0, &mut self.memory)?;
+            job.resize(
+                &mut words,
+                bits::words_for(chunks[self.valued.len()].len),
+                0,
+                &mut self.memory,
+            )?;
             self.memory.push(&mut self.valued, Mutex::new(words))?;
         }
         Ok(())
@@ -140,7 +157,10 @@ impl Sweep {
 
     /// Whether a covered board has `value`, whose pass is finished.
     pub(super) fn has_value(&self, board: &Board, value: u64) -> bool {
-        self.lists_rank(value, self.ranking.rank(self.ranking.rows(), self.lay(board).0.into_iter()))
+        self.lists_rank(
+            value,
+            self.ranking.rank(self.ranking.rows(), self.lay(board).0.into_iter()),
+        )
     }
 
     /// The bites of a covered board that leave `value`, whose pass is finished, in ascending order.
@@ -186,7 +206,9 @@ impl Sweep {
             // A file could list rank 0, which is no board.
             let ranks = self.list(0, index).ranks_from(0).map(|rank| chunk.start + rank as u64);
             ranks.filter(|&rank| rank > 0).map(|rank| {
-                Board::from_valid_rows(&self.ranking.unrank(self.ranking.rows(), rank).collect::<Vec<_>>())
+                Board::from_valid_rows(
+                    &self.ranking.unrank(self.ranking.rows(), rank).collect::<Vec<_>>(),
+                )
             })
         })
     }

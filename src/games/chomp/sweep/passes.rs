@@ -61,11 +61,21 @@ pub(super) struct Passes<'a> {
 }
 
 impl<'a> Passes<'a> {
-    pub(super) fn new(sweep: &'a Sweep, workshop: &'a Workshop, values: Range<usize>, job: &'a Job) -> Self {
+    pub(super) fn new(
+        sweep: &'a Sweep,
+        workshop: &'a Workshop,
+        values: Range<usize>,
+        job: &'a Job,
+    ) -> Self {
         let pass = |value: usize| {
             let listed = sweep.chunks.schedule.iter().map(|&index| sweep.has_list(value, index));
             let missing = listed.clone().filter(|listed| !listed).count().into();
-            Pass { value, claimed: listed.map(AtomicBool::new).collect(), first_free: 0.into(), missing }
+            Pass {
+                value,
+                claimed: listed.map(AtomicBool::new).collect(),
+                first_free: 0.into(),
+                missing,
+            }
         };
         Self { sweep, workshop, job, passes: values.map(pass).collect(), crew: Crew::default() }
     }
@@ -99,7 +109,9 @@ impl<'a> Passes<'a> {
         let mut backoff = Backoff::default();
         while !self.crew.is_dismissed() && !is_done()? {
             job.check()?;
-            let Some((pass, index)) = self.passes.iter().find_map(|pass| Some((pass, self.claim(pass)?))) else {
+            let Some((pass, index)) =
+                self.passes.iter().find_map(|pass| Some((pass, self.claim(pass)?)))
+            else {
                 backoff.wait();
                 continue;
             };
@@ -117,7 +129,8 @@ impl<'a> Passes<'a> {
     fn claim(&self, pass: &Pass) -> Option<usize> {
         let (schedule, threads) = (&self.sweep.chunks.schedule, self.workshop.threads);
         let is_free = |&place: &usize| !pass.claimed[place].load(Relaxed);
-        let first = (pass.first_free.load(Relaxed)..schedule.len()).find(is_free).unwrap_or(schedule.len());
+        let first =
+            (pass.first_free.load(Relaxed)..schedule.len()).find(is_free).unwrap_or(schedule.len());
         pass.first_free.store(first, Relaxed);
         let mut candidates = (first..schedule.len()).filter(is_free).take(16 * threads);
         let place = candidates.find(|&place| {

@@ -29,7 +29,8 @@ pub(in crate::games::chomp) struct Ranking {
 impl Ranking {
     /// Ranks the shapes inside `board`, or refuses if their losses cannot fit in memory.
     pub(in crate::games::chomp) fn new(board: &Board, job: &Job) -> Result<Self, Error> {
-        let shape = if board.rows() <= board.columns() { board.clone() } else { board.transposed() };
+        let shape =
+            if board.rows() <= board.columns() { board.clone() } else { board.transposed() };
         let admit = |positions: u64| {
             if positions > MOST_POSITIONS {
                 return Err(Error::TooLarge(format!(
@@ -112,7 +113,13 @@ impl Ranking {
 
     /// The rank of `lengths` after a bite that leaves `kept` cells in the row of index `row`.
     #[inline]
-    pub(super) fn rank_bitten(&self, rows: usize, lengths: &[usize], row: usize, kept: usize) -> u64 {
+    pub(super) fn rank_bitten(
+        &self,
+        rows: usize,
+        lengths: &[usize],
+        row: usize,
+        kept: usize,
+    ) -> u64 {
         let (below, rest) = lengths.split_at(row);
         self.rank(rows, below.iter().copied().chain(rest.iter().map(|&length| length.min(kept))))
     }

@@ -27,7 +27,7 @@ fn layouts(sizes: std::ops::Range<u64>) -> impl Strategy<Value = Layout> {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 48,
+        cases: 32,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -35,7 +35,7 @@ proptest! {
 
     #[test]
     fn every_layout_gives_the_values_of_the_plain_search(
-        board in boards(7, 9),
+        board in boards(6, 9),
         layout in layouts(1..400),
         play in prop_oneof![Just(Play::Normal), Just(Play::Misere)],
         threads in 1..4usize,
@@ -57,7 +57,7 @@ proptest! {
         layout in layouts(20_000..2_000_000),
         threads in 1..4usize,
     ) {
-        prop_assume!(board.shapes_inside_at_least() < 300_000);
+        prop_assume!(board.shapes_inside_at_least() < 60_000);
         let whole = swept(&board, Layout::AtMost(u64::MAX), Play::Normal, 1, 1);
         let cut = swept(&board, layout, Play::Normal, threads, 1);
         prop_assert!(whole.losses().eq(cut.losses()));

@@ -4,12 +4,12 @@ use std::sync::PoisonError;
 
 use fearless_simd::{Simd, dispatch};
 
+use super::Sweep;
 use super::bits;
 use super::chunks::{Chunk, Layout};
 use super::kernel::{Kernel, Level};
-use super::losses::{Losses, Marker};
 use super::leaves::Leaves;
-use super::Sweep;
+use super::losses::{Losses, Marker};
 use crate::{Error, Job, Play, Reservation};
 
 /// Lists are marked into this many bits at a time, which stay in the cache.
@@ -82,7 +82,12 @@ impl Worker {
     }
 
     #[inline(always)]
-    fn gather_wins<S: Simd>(&mut self, simd: S, task: &Task<'_>, index: usize) -> Result<(), Error> {
+    fn gather_wins<S: Simd>(
+        &mut self,
+        simd: S,
+        task: &Task<'_>,
+        index: usize,
+    ) -> Result<(), Error> {
         let Task { sweep, value, chunk, job } = *task;
         if sweep.chunks.layout == Layout::ByFirstRow {
             let follows = index > 0 && self.carried_from.take() == Some((value, index - 1));
@@ -113,7 +118,12 @@ impl Worker {
 ///
 /// Bites that keep fewer than `least_kept` cells of their row are taken to be in `won` already.
 #[inline(always)]
-fn inherit<S: Simd>(simd: S, task: &Task<'_>, least_kept: usize, won: &mut [u64]) -> Result<(), Error> {
+fn inherit<S: Simd>(
+    simd: S,
+    task: &Task<'_>,
+    least_kept: usize,
+    won: &mut [u64],
+) -> Result<(), Error> {
     let Task { sweep: sweep @ Sweep { ranking, chunks, .. }, value, chunk, job } = *task;
     let (block, fixed) = (chunk.block, chunk.fixed_rows(ranking));
     let longest = fixed.first().map_or(0, |&length| length);
@@ -123,7 +133,8 @@ fn inherit<S: Simd>(simd: S, task: &Task<'_>, least_kept: usize, won: &mut [u64]
     let mut markers = Vec::new();
     for bound in least_kept.min(block.bound)..=block.bound {
         // A bite that keeps fewer cells than the block's bound clamps the block as well.
-        let keeping = if bound < block.bound { bound..bound + 1 } else { bound.max(least_kept)..longest };
+        let keeping =
+            if bound < block.bound { bound..bound + 1 } else { bound.max(least_kept)..longest };
         let len = ranking.size(block.rows, bound) as usize;
         markers.clear();
         for (source, origin) in keeping.flat_map(|kept| chunks.sources(ranking, &fixed, kept)) {

@@ -75,7 +75,9 @@ impl<'a> Writer<'a> {
     }
 
     fn append_ready(&mut self, sweep: &Sweep) -> io::Result<()> {
-        while let Some(losses) = sweep.scheduled(self.header.records as usize).and_then(|s| s.1.get()) {
+        while let Some(losses) =
+            sweep.scheduled(self.header.records as usize).and_then(|s| s.1.get())
+        {
             self.header.append(losses, &mut self.file)?;
         }
         Ok(())
@@ -101,7 +103,8 @@ fn folder_of(path: &Path) -> &Path {
 /// Writes what there is of `table` to a temporary file beside `path`.
 fn draft(table: &Table, path: &Path) -> io::Result<NamedTempFile> {
     // Creating it ourselves gives it the usual permissions, not a temporary file's private ones.
-    let create = |path: &Path| OpenOptions::new().read(true).write(true).create_new(true).open(path);
+    let create =
+        |path: &Path| OpenOptions::new().read(true).write(true).create_new(true).open(path);
     let draft = tempfile::Builder::new().make_in(folder_of(path), create)?;
     let mut writer = Writer::new(draft.as_file(), Header::new(table))?;
     writer.append_ready(&table.sweep)?;
@@ -174,11 +177,19 @@ pub(super) fn resume(path: &Path, rows: usize, columns: usize, job: &Job) -> Res
     resume().map_err(|failure: Failure| failure.at(path))
 }
 
-fn build_into(file: &File, header: Header, sweep: &mut Sweep, path: &Path, job: &Job) -> Result<(), Failure> {
+fn build_into(
+    file: &File,
+    header: Header,
+    sweep: &mut Sweep,
+    path: &Path,
+    job: &Job,
+) -> Result<(), Failure> {
     let mut writer = Writer::new(file, header)?;
     let built = sweep.find_losses(job, |sweep| {
         let due = writer.last_checkpoint.elapsed() >= TIME_BETWEEN_CHECKPOINTS;
-        let saved = writer.append_ready(sweep).and_then(|()| if due { writer.checkpoint() } else { Ok(()) });
+        let saved = writer
+            .append_ready(sweep)
+            .and_then(|()| if due { writer.checkpoint() } else { Ok(()) });
         saved.map_err(|error| Failure::Io(error).at(path))
     });
     // After a failed write, the file may end in half a record. After any other stop, keep the work.

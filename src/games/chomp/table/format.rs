@@ -54,7 +54,13 @@ impl Header {
     /// The header of a file with no records yet.
     pub(super) fn new(table: &Table) -> Self {
         let Table { rows, columns, sweep } = table;
-        Self { rows: *rows, columns: *columns, layout: sweep.layout(), records: 0, length: HEADER_BYTES }
+        Self {
+            rows: *rows,
+            columns: *columns,
+            layout: sweep.layout(),
+            records: 0,
+            length: HEADER_BYTES,
+        }
     }
 
     fn identity(&self) -> [u64; 3] {
@@ -76,7 +82,8 @@ impl Header {
         if !bytes.starts_with(&MAGIC) {
             return Err(Failure::File(FileProblem::Foreign));
         }
-        let words: Vec<u32> = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
+        let words: Vec<u32> =
+            bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
         if let Some(&version) = words.get(2).filter(|&&version| version > VERSION) {
             return Err(Failure::File(FileProblem::Newer { version }));
         }
@@ -86,8 +93,11 @@ impl Header {
         if words[2] != VERSION || words[13] != crc32fast::hash(&bytes[..52]) {
             return damaged("the header fails its checksum");
         }
-        let field = |index: usize| u64::from(words[3 + 2 * index]) | u64::from(words[4 + 2 * index]) << 32;
-        let (Ok(rows @ 1..), Ok(columns @ 1..)) = (usize::try_from(field(0)), usize::try_from(field(1))) else {
+        let field =
+            |index: usize| u64::from(words[3 + 2 * index]) | u64::from(words[4 + 2 * index]) << 32;
+        let (Ok(rows @ 1..), Ok(columns @ 1..)) =
+            (usize::try_from(field(0)), usize::try_from(field(1)))
+        else {
             return damaged("the header names no box");
         };
         let layout = if field(2) == 0 { Layout::ByFirstRow } else { Layout::AtMost(field(2)) };
@@ -107,7 +117,9 @@ impl Header {
     /// Whether the file is too short to be a finished table, judged without allocating.
     pub(super) fn is_surely_unfinished(&self) -> Result<bool, Error> {
         let (positions, chunks) = self.extent()?;
-        Ok(self.records < chunks || self.length / RECORD_OVERHEAD < chunks || self.length < least_bytes(positions))
+        Ok(self.records < chunks
+            || self.length / RECORD_OVERHEAD < chunks
+            || self.length < least_bytes(positions))
     }
 
     pub(super) fn check_length(&self, file_length: u64) -> Result<(), Failure> {
@@ -123,7 +135,10 @@ impl Header {
     /// A checksum that also ties a record to its box and its place.
     fn checksum(&self, place: u64) -> Hasher {
         let mut checksum = Hasher::new();
-        self.identity().into_iter().chain([place]).for_each(|field| checksum.update(&field.to_le_bytes()));
+        self.identity()
+            .into_iter()
+            .chain([place])
+            .for_each(|field| checksum.update(&field.to_le_bytes()));
         checksum
     }
 
@@ -149,7 +164,9 @@ impl Header {
         let mut left = self.length - HEADER_BYTES;
         for place in 0..self.records {
             job.check()?;
-            let Some((len, slot)) = sweep.scheduled(place as usize).filter(|_| left >= RECORD_OVERHEAD) else {
+            let Some((len, slot)) =
+                sweep.scheduled(place as usize).filter(|_| left >= RECORD_OVERHEAD)
+            else {
                 return damaged("it counts more records than it can have");
             };
             let mut checksum = self.checksum(place);
