@@ -39,6 +39,7 @@ impl<S: Clone + Eq + Hash + Send + Sync> Tables<S> {
         self.outcomes.drop_stack();
         self.values.drop_stack();
         self.verdicts.drop_stack();
+        self.parts.drop_stacks();
         self.retrograde.drop_unfinished(job);
     }
 }
@@ -74,7 +75,10 @@ impl<G: Game> Query<'_, G> {
         }
         match ask(&mut self.tables.parts, self.rules, self.job) {
             Ok(answer) => Ok(Some(answer)),
-            Err(Halt::Cycle(_) | Halt::Parts) => Ok(None),
+            Err(Halt::Cycle(_) | Halt::Parts) => {
+                self.tables.parts.drop_stacks();
+                Ok(None)
+            }
             Err(Halt::Failed(error)) => Err(error),
         }
     }

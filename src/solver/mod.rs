@@ -1,6 +1,7 @@
 //! The shared solver. It names no concrete game.
 
 mod check;
+mod handful;
 mod memo;
 mod methods;
 mod parts;

@@ -1,5 +1,6 @@
 //! What the depth-first search can compute: how each answer follows from the successors' answers.
 
+use super::handful::MOST_AT_ONCE;
 use super::retrograde::Verdict;
 use super::rules::Rules;
 use crate::{Error, Game, Outcome, Play, Reservation};
@@ -8,6 +9,8 @@ use crate::{Error, Game, Outcome, Play, Reservation};
 pub(super) trait Question: Default {
     /// How many unsolved successors to set aside before descending into them.
     const FIRST_BATCH: u32;
+    /// How many successors to make before looking any up.
+    const HANDFUL: usize;
     /// Whether the search over parts can answer this.
     const USES_PARTS: bool;
 
@@ -63,6 +66,7 @@ impl WhoWins {
 
 impl Question for WhoWins {
     const FIRST_BATCH: u32 = 32;
+    const HANDFUL: usize = 8;
     const USES_PARTS: bool = true;
 
     #[inline]
@@ -90,12 +94,14 @@ impl Question for WhoWins {
 /// The Grundy value: the minimum excluded value of the successors.
 #[derive(Default)]
 pub(super) struct Mex {
+    /// The values below 128. Two words, because a `u128` would pad each frame.
     small: [u64; 2],
     spilled: usize,
 }
 
 impl Question for Mex {
     const FIRST_BATCH: u32 = 128;
+    const HANDFUL: usize = MOST_AT_ONCE;
     const USES_PARTS: bool = true;
 
     #[inline]
@@ -110,7 +116,9 @@ impl Question for Mex {
     #[inline]
     fn absorb(&mut self, value: u64, spill: &mut Spill) -> Result<bool, Error> {
         if value < 128 {
-            self.small[value as usize / 64] |= 1 << (value % 64);
+            // Indexing by the value would make later lookups wait for this one's cache miss.
+            let bit = 1u128 << value;
+            self.small = [self.small[0] | bit as u64, self.small[1] | (bit >> 64) as u64];
         } else {
             spill.memory.push(&mut spill.values, value)?;
             self.spilled += 1;
@@ -153,6 +161,7 @@ pub(super) struct HowLong {
 
 impl Question for HowLong {
     const FIRST_BATCH: u32 = 128;
+    const HANDFUL: usize = MOST_AT_ONCE;
     const USES_PARTS: bool = false;
 
     fn closed_form<G: Game>(_: Rules<'_, G>, _: &G::State) -> Option<u64> {

@@ -4,6 +4,9 @@
 //! the batch filled, it then lists its successors again with a larger batch. So no iterator is kept
 //! alive, and a deep stack of positions with many moves each stays small.
 
+use std::hash::Hash;
+
+use super::handful::Handful;
 use super::memo::Memo;
 use super::question::{Question, Recalled, Spill};
 use super::retrograde::Retrograde;
@@ -48,14 +51,21 @@ struct Frame<S, Q> {
 struct Stack<S, Q> {
     frames: Vec<Frame<S, Q>>,
     unsolved: Vec<S>,
+    handful: Handful<S>,
     spill: Spill,
     memory: Reservation,
 }
 
-impl<S, Q> Stack<S, Q> {
+impl<S: Clone + Eq + Hash, Q> Stack<S, Q> {
     fn new(job: &Job) -> Self {
         let spill = Spill { values: Vec::new(), memory: job.reservation() };
-        Self { frames: Vec::new(), unsolved: Vec::new(), spill, memory: job.reservation() }
+        Self {
+            frames: Vec::new(),
+            unsolved: Vec::new(),
+            handful: Handful::new(),
+            spill,
+            memory: job.reservation(),
+        }
     }
 }
 
@@ -65,7 +75,7 @@ pub(super) struct Search<S, Q> {
     stack: Option<Stack<S, Q>>,
 }
 
-impl<S: Clone + Eq + std::hash::Hash, Q: Question> Search<S, Q> {
+impl<S: Clone + Eq + Hash, Q: Question> Search<S, Q> {
     pub(super) fn new(job: &Job) -> Self {
         Self { memo: Memo::new(job), stack: None }
     }
@@ -196,52 +206,55 @@ impl<G: Game, Q: Question> Run<'_, G, Q> {
     }
 
     fn list_successors(&mut self, frame: &mut Frame<G::State, Q>) -> Result<(), Error> {
-        /// Why the listing ended early.
-        enum Early {
-            Settled,
-            BatchFull,
-            Failed(Box<Error>),
-        }
-        let failed = |error| Early::Failed(Box::new(error));
-
         let Self { rules, memo, stack, pacer, .. } = self;
-        let Stack { unsolved, spill, memory, .. } = &mut **stack;
+        let Stack { unsolved, handful, spill, memory, .. } = &mut **stack;
         let (rules, first, batch) = (*rules, unsolved.len(), frame.next_batch);
         frame.summary.reset(spill);
-        let mut summary = Q::default();
-        // `try_for_each` turns nested iterators into plain nested loops.
-        let listed = rules.game.successors(&frame.state).try_for_each(|next| {
-            pacer.step().map_err(failed)?;
-            let answer = match Q::closed_form(rules, &next) {
-                Some(answer) => answer,
-                None => {
+        let (mut summary, mut successors) = (Q::default(), rules.game.successors(&frame.state));
+        let next_batch = 'listing: loop {
+            handful.clear();
+            let (mut listed, mut held) = (0, 0);
+            for next in successors.by_ref().take(Q::HANDFUL) {
+                pacer.step()?;
+                listed += 1;
+                if let Some(answer) = Q::closed_form(rules, &next) {
+                    if summary.absorb(answer, spill)? {
+                        memory.shrink(held);
+                        break 'listing None;
+                    }
+                } else {
                     let next = rules.canonical(next);
-                    let Some(answer) = memo.get(&next) else {
-                        memory.grow(rules.heap_bytes(&next)).map_err(failed)?;
-                        memory.push(unsolved, next).map_err(failed)?;
-                        let full = unsolved.len() - first >= batch as usize;
-                        return if full { Err(Early::BatchFull) } else { Ok(()) };
-                    };
-                    answer
+                    memory.grow(rules.heap_bytes(&next))?;
+                    held += rules.heap_bytes(&next);
+                    handful.push(next);
                 }
-            };
-            if summary.absorb(answer, spill).map_err(failed)? {
-                Err(Early::Settled)
-            } else {
-                Ok(())
             }
-        });
+            memory.shrink(held);
+            for (next, answer) in handful.look_up(memo, memory)? {
+                if let Some(answer) = answer {
+                    if summary.absorb(answer, spill)? {
+                        break 'listing None;
+                    }
+                } else {
+                    memory.grow(rules.heap_bytes(&next))?;
+                    memory.push(unsolved, next)?;
+                }
+            }
+            if listed < Q::HANDFUL {
+                break Some(0);
+            }
+            if unsolved.len() - first >= batch as usize {
+                summary.reset(spill);
+                break Some(batch.saturating_mul(4).min(u32::MAX / 2));
+            }
+        };
+        drop(successors);
         unsolved[first..].reverse();
         frame.summary = summary;
         frame.unsolved = (unsolved.len() - first) as u32;
-        match listed {
-            Ok(()) => frame.next_batch = 0,
-            Err(Early::Settled) => self.skip_rest(frame),
-            Err(Early::BatchFull) => {
-                frame.summary.reset(spill);
-                frame.next_batch = batch.saturating_mul(4);
-            }
-            Err(Early::Failed(error)) => return Err(*error),
+        match next_batch {
+            Some(next_batch) => frame.next_batch = next_batch,
+            None => self.skip_rest(frame),
         }
         Ok(())
     }

@@ -8,9 +8,10 @@ mod knowledge;
 mod worker;
 
 use std::hash::Hash;
+use std::sync::{Mutex, PoisonError};
 
 use knowledge::{Knowledge, Known};
-use worker::{Goal, Worker};
+use worker::{Goal, Leftovers, Worker};
 
 use super::rules::Rules;
 use super::search::Halt;
@@ -22,11 +23,22 @@ const MOST_THREADS: usize = 8;
 
 pub(super) struct PartsSearch<S> {
     knowledge: Knowledge<S>,
+    leftovers: Mutex<Vec<Leftovers<S>>>,
+}
+
+impl<S> PartsSearch<S> {
+    fn leave(&self, stacks: Leftovers<S>) {
+        self.leftovers.lock().unwrap_or_else(PoisonError::into_inner).push(stacks);
+    }
+
+    pub(super) fn drop_stacks(&mut self) {
+        self.leftovers = Mutex::default();
+    }
 }
 
 impl<S: Clone + Eq + Hash + Send + Sync> PartsSearch<S> {
     pub(super) fn new(job: &Job) -> Self {
-        Self { knowledge: Knowledge::new(job) }
+        Self { knowledge: Knowledge::new(job), leftovers: Mutex::default() }
     }
 
     pub(super) fn grundy<G: Game<State = S>>(
@@ -105,14 +117,14 @@ impl<S: Clone + Eq + Hash + Send + Sync> PartsSearch<S> {
         // Small jobs start no threads, and the memo tells whether this job is still small.
         let alone = if self.knowledge.len() < 4096 { 4096 } else { 64 };
         let crew = Crew::default();
-        let mut lead = Worker::new(rules, &self.knowledge, &crew, job);
+        let mut lead = Worker::new(rules, self, &crew, job);
         lead.start(&part, goal)?;
         lead.work(alone)?;
         if !lead.is_done() {
             let threads = job.threads().min(MOST_THREADS);
             lead.share_with(threads);
             let help = || {
-                let mut helper = Worker::new(rules, &self.knowledge, &crew, job);
+                let mut helper = Worker::new(rules, self, &crew, job);
                 helper.share_with(threads);
                 helper.start(&part, goal)?;
                 helper.work(usize::MAX)
@@ -120,6 +132,7 @@ impl<S: Clone + Eq + Hash + Send + Sync> PartsSearch<S> {
             crew.run(threads - 1, || lead.work(usize::MAX), help)?;
         }
         drop(lead);
+        self.drop_stacks();
         Ok(Known::value(self.knowledge.get(&part)))
     }
 }

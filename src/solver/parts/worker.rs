@@ -5,14 +5,18 @@
 
 use std::collections::BTreeSet;
 use std::hash::Hash;
+use std::mem::{replace, take};
 
-use super::knowledge::{Findings, Knowledge, Known, Memos};
+use super::PartsSearch;
+use super::knowledge::{Findings, Known, Memos};
 use crate::control::{Crew, Pacer};
 use crate::solver::memo::hash_of;
 use crate::solver::rules::Rules;
 use crate::solver::search::{Halt, sentinel_depth};
 use crate::{Error, Game, Job, Reservation};
 
+/// Threads part ways near the root, so only this many frames concern the others.
+const WATCHED_FRAMES: usize = 64;
 /// About what a `BTreeSet<u64>` spends on a value.
 const LARGE_VALUE_BYTES: usize = 32;
 
@@ -142,9 +146,17 @@ impl<S: Eq + Hash> View<'_, S> {
     }
 }
 
+/// The stacks of a worker that was stopped. Freeing them at once could delay the error.
+pub(super) struct Leftovers<S> {
+    _frames: Vec<Frame<S>>,
+    _choices: Vec<Choice>,
+    _parts: Vec<Part<S>>,
+    _memory: Reservation,
+}
+
 pub(super) struct Worker<'a, G: Game> {
     rules: Rules<'a, G>,
-    knowledge: &'a Knowledge<G::State>,
+    search: &'a PartsSearch<G::State>,
     crew: &'a Crew,
     job: &'a Job,
     pacer: Pacer<'a>,
@@ -156,10 +168,23 @@ pub(super) struct Worker<'a, G: Game> {
     memory: Reservation,
 }
 
+impl<G: Game> Drop for Worker<'_, G> {
+    fn drop(&mut self) {
+        if !self.frames.is_empty() || !self.parts.is_empty() {
+            self.search.leave(Leftovers {
+                _frames: take(&mut self.frames),
+                _choices: take(&mut self.choices),
+                _parts: take(&mut self.parts),
+                _memory: replace(&mut self.memory, self.job.reservation()),
+            });
+        }
+    }
+}
+
 impl<'a, G: Game> Worker<'a, G> {
     pub(super) fn new(
         rules: Rules<'a, G>,
-        knowledge: &'a Knowledge<G::State>,
+        search: &'a PartsSearch<G::State>,
         crew: &'a Crew,
         job: &'a Job,
     ) -> Self {
@@ -167,7 +192,7 @@ impl<'a, G: Game> Worker<'a, G> {
         let (pacer, memory) = (Pacer::new(job), job.reservation());
         Self {
             rules,
-            knowledge,
+            search,
             crew,
             job,
             pacer,
@@ -187,7 +212,7 @@ impl<'a, G: Game> Worker<'a, G> {
     pub(super) fn share_with(&mut self, threads: usize) {
         self.threads = threads;
         if threads > 1 {
-            self.frames.iter().for_each(|frame| self.knowledge.set_open(frame.hash, true));
+            self.frames.iter().for_each(|frame| self.search.knowledge.set_open(frame.hash, true));
         }
     }
 
@@ -208,9 +233,12 @@ impl<'a, G: Game> Worker<'a, G> {
             }
         }
         if self.threads > 1 {
-            self.knowledge.publish(&mut self.findings, self.job)?;
+            self.search.knowledge.publish(&mut self.findings, self.job)?;
             self.crew.dismiss();
-            self.unwind_to(0);
+            self.frames
+                .iter()
+                .take(WATCHED_FRAMES)
+                .for_each(|frame| self.search.knowledge.set_open(frame.hash, false));
         }
         Ok(())
     }
@@ -224,7 +252,7 @@ impl<'a, G: Game> Worker<'a, G> {
         self.pacer.count_position();
         let Self { rules, pacer, choices, parts, memory, .. } = self;
         let (rules, first_choice, first_part) = (*rules, choices.len(), parts.len());
-        let shared = self.knowledge.read();
+        let shared = self.search.knowledge.read();
         let view = View { shared: &shared, own: &self.findings };
         let mut reached = Reached::default();
 
@@ -273,7 +301,7 @@ impl<'a, G: Game> Worker<'a, G> {
         }
         let hash = hash_of(&state);
         if self.threads > 1 {
-            self.knowledge.set_open(hash, true);
+            self.search.knowledge.set_open(hash, true);
         }
         memory.grow(rules.heap_bytes(&state))?;
         let frame = Frame {
@@ -298,7 +326,7 @@ impl<'a, G: Game> Worker<'a, G> {
         if matches!(frame.goal, Goal::Test(value) if frame.reached.contains(value)) {
             return Ok(Next::Close(frame.reached.small));
         }
-        let shared = self.knowledge.read();
+        let shared = self.search.knowledge.read();
         let view = View { shared: &shared, own: &self.findings };
         loop {
             pacer.step()?;
@@ -312,7 +340,7 @@ impl<'a, G: Game> Worker<'a, G> {
                     let goal = if choice.count == 1 { Goal::Test(needed) } else { Goal::Value };
                     if goal == Goal::Value || !view.excludes(part, needed) {
                         let avoid = self.threads > 1 && frame.etiquette != Etiquette::Join;
-                        if !(avoid && self.knowledge.is_open(part.hash)) {
+                        if !(avoid && self.search.knowledge.is_open(part.hash)) {
                             return Ok(Next::Descend(part.state.clone(), goal));
                         }
                         frame.etiquette = Etiquette::Avoided;
@@ -367,7 +395,7 @@ impl<'a, G: Game> Worker<'a, G> {
         let large = frame.reached.large.len() * LARGE_VALUE_BYTES;
         self.memory.shrink(parts + large + self.rules.heap_bytes(&frame.state));
         if self.threads > 1 {
-            self.knowledge.set_open(frame.hash, false);
+            self.search.knowledge.set_open(frame.hash, false);
         }
         Some(frame)
     }
@@ -392,7 +420,7 @@ impl<'a, G: Game> Worker<'a, G> {
             }
         }
         if self.findings.len() > 32 * (self.threads - 1) {
-            self.knowledge.publish(&mut self.findings, self.job)?;
+            self.search.knowledge.publish(&mut self.findings, self.job)?;
             if self.threads > 1 {
                 self.abandon_what_others_solved();
             }
@@ -401,10 +429,7 @@ impl<'a, G: Game> Worker<'a, G> {
     }
 
     fn abandon_what_others_solved(&mut self) {
-        /// Threads part ways near the root, so deeper frames are not worth a lookup.
-        const WATCHED_FRAMES: usize = 64;
-
-        let shared = self.knowledge.read();
+        let shared = self.search.knowledge.read();
         let solved = self
             .frames
             .iter()
