@@ -9,6 +9,8 @@ use crate::{Error, Job, Reservation};
 
 /// Each shard grows alone, so growth needs little spare memory and never holds up a stop.
 const SHARDS: usize = 255;
+/// Allocators keep freed blocks up to this size, and about an eighth of them finds no new use.
+const LARGEST_POOLED: usize = 128 << 10;
 
 pub(super) struct Memo<S, V> {
     /// Empty until the first insertion.
@@ -87,7 +89,8 @@ impl<S: Eq + Hash, V: Copy> Memo<S, V> {
         job.check()?;
         self.memory.grow(most)?;
         let grown = shard.try_reserve(1, |(key, _)| hash_of(key));
-        self.memory.shrink((most + old).saturating_sub(shard.allocation_size()));
+        let stranded = if old <= LARGEST_POOLED { old / 8 } else { 0 };
+        self.memory.shrink((most + old).saturating_sub(shard.allocation_size() + stranded));
         grown.map_err(|_| Reservation::refused(most))
     }
 }

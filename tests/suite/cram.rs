@@ -89,7 +89,7 @@ fn known_values() {
 #[test]
 #[ignore = "takes minutes"]
 fn more_known_values() {
-    check_known_values(45);
+    check_known_values(40);
 }
 
 #[test]

@@ -64,10 +64,10 @@ fn pace(vector: usize, job: &Job) -> Result<(), Error> {
     if (vector + 1).is_multiple_of(VECTORS_BETWEEN_CHECKS) { job.check() } else { Ok(()) }
 }
 
-/// Clears from the word of bit `len` on, as far as any reader looks.
+/// Clears as far past the word of bit `len` as [`or_into`] reads.
 #[inline(always)]
-pub(super) fn clear_from(bits: &mut [u64], len: usize) {
-    bits[len / 64..len / 64 + 2 * LANES + 1].fill(0);
+pub(super) fn clear_after(bits: &mut [u64], len: usize) {
+    bits[len / 64 + 1..][..LANES + 1].fill(0);
 }
 
 /// ORs `from`, which ends at `len`, into `to` from bit `at` on.
@@ -123,11 +123,8 @@ pub(super) fn grow<S: Simd>(
     let last_word = if old >= 64 { word_at(shadow, old - 64) } else { shadow[0] << (64 - old) };
     // `partial` is what the word of bit `end` holds so far.
     let (mut end, mut partial) = (old, shadow[old / 64] & ((1 << (old % 64)) - 1));
-    for rest in (0..rows).rev() {
-        if ranking.longest(rest + 1) <= bound {
-            break;
-        }
-        let (piece, word, used) = (ranking.size(rest, bound) as usize, end / 64, end % 64);
+    for piece in ranking.tails(rows, bound) {
+        let (word, used) = (end / 64, end % 64);
         end += piece;
         if piece <= 64 {
             let shifted = u128::from(last_word >> (64 - piece)) << used | u128::from(partial);
@@ -145,7 +142,6 @@ pub(super) fn grow<S: Simd>(
             partial = last_word >> 1 >> (63 - end % 64);
         }
     }
-    clear_from(shadow, end);
     shadow[end / 64] = partial;
     Ok(())
 }

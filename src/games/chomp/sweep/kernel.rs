@@ -85,6 +85,7 @@ impl<S: Simd> Kernel<'_, S> {
             self.make_room_for_a_leaf()?;
             if !self.solve_directly(block, at, Some(rows)) {
                 let len = ranking.size(block.rows, block.bound) as usize;
+                bits::clear_after(&mut self.levels[rows].shadow, len);
                 bits::or_into(simd, self.won, at, &self.levels[rows].shadow, len, job)?;
                 self.enter(block, at);
                 rows -= 1;
@@ -151,7 +152,7 @@ impl<S: Simd> Kernel<'_, S> {
     fn enter(&mut self, block: Block, at: usize) {
         let (simd, leaf) = (self.simd, &self.leaves.by_rows[block.rows]);
         let last_start = self.ranking.before(block.rows, leaf.bound) as usize;
-        let mut first_loss = self.found;
+        let (found_before, mut first_loss) = (self.found, self.found);
         let mut shaded: Pair<S> = [u64x8::splat(simd, 0); 2];
         if leaf.bound > 0 {
             let wins = [self.wins(at, 0, None), self.wins(at, VECTOR_BITS, None)];
@@ -174,6 +175,13 @@ impl<S: Simd> Kernel<'_, S> {
         } else if self.won[at / 64] >> (at % 64) & 1 == 0 {
             self.losses[self.found] = at;
             self.found += 1;
+        }
+
+        // Every other shape of the block can move to its first, so a loss there is the only one.
+        if self.found > found_before && self.losses[found_before] == at {
+            let level = &mut self.levels[block.rows];
+            (level.bound, level.length) = (block.bound, block.bound);
+            return;
         }
 
         let mut padded = [0; 4 * LANES + 1];

@@ -21,7 +21,7 @@ pub(in crate::games::chomp) fn least_bytes(positions: u64) -> u64 {
 
 /// A cautious guess at the memory that the losses of a board take.
 ///
-/// Every board measured has more than one loss in as many positions as it has cells.
+/// Every board measured has about one loss, or more, in as many positions as it has cells.
 pub(super) fn expected_bytes(positions: u64, cells: u128) -> u64 {
     least_bytes(positions).max((u128::from(positions) * 3 / 2 / cells) as u64)
 }

@@ -98,6 +98,17 @@ impl Ranking {
         if rows < 2 { bound as u64 + 1 } else { self.sizes[first + bound] }
     }
 
+    /// For one, two, … leading rows that can be longer than `bound`: the size of the block of the
+    /// remaining rows.
+    #[inline(always)]
+    pub(super) fn tails(&self, rows: usize, bound: usize) -> impl Iterator<Item = usize> {
+        let levels = self.levels[..=rows].windows(2).enumerate().rev();
+        levels.take_while(move |(_, pair)| pair[1].0 > bound).map(move |(rest, pair)| {
+            let bound = bound.min(pair[0].0);
+            if rest < 2 { bound + 1 } else { self.sizes[pair[0].1 + bound] as usize }
+        })
+    }
+
     /// The shapes of a block of `rows` rows that come before those with a first row of `length`.
     #[inline(always)]
     pub(super) fn before(&self, rows: usize, length: usize) -> u64 {

@@ -13,13 +13,34 @@ use super::losses::{Losses, Marker};
 use crate::{Error, Job, Play, Reservation};
 
 /// Lists are marked into this many bits at a time, which stay in the cache.
-const WINDOW: usize = 1 << 20;
+const WINDOW: usize = 1 << 17;
 
 struct Task<'a> {
     sweep: &'a Sweep,
     value: usize,
     chunk: Chunk,
     job: &'a Job,
+}
+
+impl Task<'_> {
+    /// Adds the chunk's list from the pass before to its positions of lower value.
+    fn record_previous_pass(&self, index: usize) -> Result<(), Error> {
+        let Self { sweep, value, chunk, job } = *self;
+        let Some(previous) = value.checked_sub(1) else { return Ok(()) };
+        let mut valued = sweep.valued[index].lock().unwrap_or_else(PoisonError::into_inner);
+        let mut marker = [Marker::new(sweep.list(previous, index), 0, chunk.len, &mut valued)];
+        mark(&mut marker, chunk.len, &mut valued, job)
+    }
+
+    /// Whether biting off a fixed row and all above it leaves a loss, so that the whole chunk wins.
+    ///
+    /// About a quarter of a square box stands on two rows that differ by one, and is skipped so.
+    fn has_losing_base(&self) -> bool {
+        let Sweep { ranking, chunks, .. } = self.sweep;
+        let fixed = self.chunk.fixed_rows(ranking);
+        let is_loss = |(source, rank)| self.sweep.list(self.value, source).contains(rank);
+        chunks.sources(ranking, &fixed, 0).any(is_loss)
+    }
 }
 
 /// One thread's buffers.
@@ -71,10 +92,14 @@ impl Worker {
         job: &Job,
     ) -> Result<Losses, Error> {
         let task = Task { sweep, value, chunk: sweep.chunks.all[index], job };
+        let (ranking, Chunk { block, len, .. }) = (&sweep.ranking, task.chunk);
         let level = fearless_simd::Level::new();
+        task.record_previous_pass(index)?;
+        if task.has_losing_base() {
+            return Losses::encode(&[], len, &mut self.steps, &mut self.memory, job);
+        }
         dispatch!(level, simd => self.gather_wins(simd, &task, index))?;
         let Self { won, levels, losses, steps, memory, .. } = self;
-        let (ranking, Chunk { block, len, .. }) = (&sweep.ranking, task.chunk);
         let found = dispatch!(level, simd => {
             Kernel { simd, ranking, leaves, won, levels, losses, found: 0, memory, job }.solve(block)
         })?;
@@ -99,10 +124,8 @@ impl Worker {
         }
 
         // The losses of pass g, with every position of lower value as a win, have value g.
-        if let Some(previous) = value.checked_sub(1) {
-            let mut valued = sweep.valued[index].lock().unwrap_or_else(PoisonError::into_inner);
-            let mut marker = [Marker::new(sweep.list(previous, index), 0, chunk.len, &mut valued)];
-            mark(&mut marker, chunk.len, &mut valued, job)?;
+        if value > 0 {
+            let valued = sweep.valued[index].lock().unwrap_or_else(PoisonError::into_inner);
             bits::or_into(simd, &mut self.won, 0, &valued, chunk.len, job)?;
         }
         // Rank 0 has the poison eaten, so it is no position. Rank 1, the lone poison, has no move.
@@ -128,7 +151,7 @@ fn inherit<S: Simd>(
     let (block, fixed) = (chunk.block, chunk.fixed_rows(ranking));
     let longest = fixed.first().map_or(0, |&length| length);
     if least_kept == 0 {
-        bits::clear_from(won, 0);
+        won[0] = 0;
     }
     let mut markers = Vec::new();
     for bound in least_kept.min(block.bound)..=block.bound {
