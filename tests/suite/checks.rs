@@ -79,7 +79,8 @@ fn normal_play_hooks_do_not_leak_into_misere_play() {
 #[test]
 fn a_claim_is_refuted_at_its_first_counterexample() {
     let mut solver = Solver::new(Ferguson).shortcuts(false);
-    let evens = |boxes: &Boxes| Nimber::new(u64::from((boxes.first() * boxes.second()).is_multiple_of(2)));
+    let evens =
+        |boxes: &Boxes| Nimber::new(u64::from((boxes.first() * boxes.second()).is_multiple_of(2)));
     let wrong = solver.check_grundy(Boxes::up_to(9, 9), evens).unwrap().unwrap();
     assert_eq!(
         (wrong.state, wrong.claimed, wrong.actual),

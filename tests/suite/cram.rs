@@ -93,6 +93,24 @@ fn more_known_values() {
 }
 
 #[test]
+fn every_layout_finds_the_same_value_by_the_same_work() {
+    // A lone free cell in the far corner is no move, but it stretches the grid.
+    let solved = |(rows, columns): (usize, usize)| {
+        let is_free = |&cell: &(usize, usize)| cell == (rows, columns) || cell.0.max(cell.1) <= 5;
+        let holes = cells(rows, columns).filter(|cell| !is_free(cell) || *cell == (1, 2));
+        let mut solver = Solver::new(Cram).threads(1);
+        let value = solver.grundy(&Grid::with_holes(rows, columns, holes).unwrap()).unwrap();
+        (value, solver.stats().positions)
+    };
+    let (value, positions) = solved((8, 8));
+    for size in [(12, 5), (7, 9), (11, 11), (6, 21)] {
+        let (other_value, other_positions) = solved(size);
+        assert_eq!(other_value, value);
+        assert!(other_positions < 2 * positions, "{size:?} misses a symmetry");
+    }
+}
+
+#[test]
 fn either_orientation_is_the_same_work() {
     let work = |text| {
         let mut solver = Solver::new(Cram).threads(1);

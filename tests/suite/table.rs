@@ -153,6 +153,13 @@ fn the_file_is_the_same_for_any_thread_count() {
 }
 
 #[test]
+fn saving_replaces_an_empty_file() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    build(4, 5).save(file.path()).unwrap();
+    assert_eq!(load(file.path()).unwrap().count_p_positions(), build(4, 5).count_p_positions());
+}
+
+#[test]
 fn each_wrong_file_gets_its_own_error() {
     assert_eq!(
         [problem_with(b""), problem_with(b"rows\tcolumns\n")],

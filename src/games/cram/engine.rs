@@ -1,55 +1,70 @@
 //! Handing grids to the shared search, as regions in the narrowest word that holds them.
 
 use super::Grid;
-use super::layout::{Large, Small};
+use super::layout::{Cells, Layout, Small, Tall};
 use super::regions::Regions;
 use crate::{Engine, Error, Job, Nimber, Outcome, Solver};
 
+type TallSolver<C> = Option<Solver<Regions<Tall<C>>>>;
+
+#[derive(Default)]
 pub(super) struct SearchEngine {
-    small: Solver<Regions<Small>>,
-    /// With the stride of its layout.
-    large: Option<(usize, Solver<Regions<Large>>)>,
+    small: Option<Solver<Regions<Small>>>,
+    medium: TallSolver<u64>,
+    large: TallSolver<u128>,
 }
 
-enum Packed<'a> {
-    Small(&'a mut Solver<Regions<Small>>, u64),
-    Large(&'a mut Solver<Regions<Large>>, u128),
+/// A solver of regions in any layout. The grid is canonical and fits that layout.
+trait GridSolver {
+    fn outcome(&mut self, grid: Grid, job: &Job) -> Result<Outcome, Error>;
+
+    fn grundy(&mut self, grid: Grid, job: &Job) -> Result<Nimber, Error>;
+}
+
+fn pack<L: Layout>(layout: L, grid: Grid) -> (L::Cells, L::Cells) {
+    let bits = grid.free_cells().map(|(row, column)| row as u32 * layout.stride() + column as u32);
+    (bits.fold(L::Cells::NONE, |cells, bit| cells | L::Cells::FIRST << bit), L::Cells::NONE)
+}
+
+impl<L: Layout> GridSolver for Solver<Regions<L>> {
+    fn outcome(&mut self, grid: Grid, job: &Job) -> Result<Outcome, Error> {
+        let region = pack(self.game().0, grid);
+        self.within(job).outcome(&region)
+    }
+
+    fn grundy(&mut self, grid: Grid, job: &Job) -> Result<Nimber, Error> {
+        let region = pack(self.game().0, grid);
+        self.within(job).grundy(&region)
+    }
+}
+
+/// The solver in `slot` if its layout fits `grid`, or else a new one that does.
+fn fitting<C: Cells>(slot: &mut TallSolver<C>, grid: Grid) -> &mut Solver<Regions<Tall<C>>> {
+    let (rows, columns) = (grid.rows() as u32, grid.columns() as u32);
+    slot.take_if(|solver| !(columns..=C::BITS / rows).contains(&solver.game().0.stride()));
+    slot.get_or_insert_with(|| Solver::new(Regions(Tall::new(columns))))
 }
 
 impl SearchEngine {
-    pub(super) fn new() -> Self {
-        Self { small: Solver::new(Regions(Small)), large: None }
-    }
-
-    fn pack(&mut self, grid: &Grid, job: &Job) -> Packed<'_> {
-        let grid = grid.canonical();
-        let bits = |stride: usize| {
-            grid.free_cells().map(|(row, column)| 1 << (row * stride + column)).sum::<u128>()
-        };
+    fn solver_for(&mut self, grid: Grid) -> &mut dyn GridSolver {
         if grid.rows() <= 8 {
-            return Packed::Small(self.small.within(job), bits(8) as u64);
+            self.small.get_or_insert_with(|| Solver::new(Regions(Small)))
+        } else if grid.rows() * grid.columns() <= 64 {
+            fitting(&mut self.medium, grid)
+        } else {
+            fitting(&mut self.large, grid)
         }
-        self.large.take_if(|(stride, _)| {
-            *stride < grid.columns() || *stride * grid.rows() > Grid::MOST_CELLS
-        });
-        let fresh = || (grid.columns(), Solver::new(Regions(Large::new(grid.columns() as u32))));
-        let (stride, solver) = self.large.get_or_insert_with(fresh);
-        Packed::Large(solver.within(job), bits(*stride))
     }
 }
 
 impl Engine<Grid> for SearchEngine {
     fn outcome(&mut self, grid: &Grid, job: &Job) -> Result<Option<Outcome>, Error> {
-        match self.pack(grid, job) {
-            Packed::Small(solver, free) => solver.outcome(&(free, 0)).map(Some),
-            Packed::Large(solver, free) => solver.outcome(&(free, 0)).map(Some),
-        }
+        let grid = grid.canonical();
+        self.solver_for(grid).outcome(grid, job).map(Some)
     }
 
     fn grundy(&mut self, grid: &Grid, job: &Job) -> Result<Option<Nimber>, Error> {
-        match self.pack(grid, job) {
-            Packed::Small(solver, free) => solver.grundy(&(free, 0)).map(Some),
-            Packed::Large(solver, free) => solver.grundy(&(free, 0)).map(Some),
-        }
+        let grid = grid.canonical();
+        self.solver_for(grid).grundy(grid, job).map(Some)
     }
 }

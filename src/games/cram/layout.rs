@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 use std::hash::Hash;
+use std::hint::select_unpredictable;
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 pub(super) trait Cells:
@@ -20,11 +21,24 @@ pub(super) trait Cells:
 {
     const NONE: Self;
     const FIRST: Self;
+    const BITS: u32;
 
     fn count(self) -> u32;
 
+    /// The bits of the lowest and the highest cell of a set that is not empty.
+    fn span(self) -> (u32, u32);
+
+    fn reversed(self) -> Self;
+
     /// Just the lowest cell, if there is one.
     fn lowest(self) -> Self;
+
+    /// The lesser of two pairs, without a branch.
+    #[inline(always)]
+    fn lesser(one: [Self; 2], other: [Self; 2]) -> [Self; 2] {
+        let less = (one[0] < other[0]) | ((one[0] == other[0]) & (one[1] < other[1]));
+        [0, 1].map(|index| select_unpredictable(less, one[index], other[index]))
+    }
 
     /// Each cell as a set of its own.
     #[inline(always)]
@@ -42,10 +56,21 @@ macro_rules! cells {
         impl Cells for $word {
             const NONE: Self = 0;
             const FIRST: Self = 1;
+            const BITS: u32 = <$word>::BITS;
 
             #[inline(always)]
             fn count(self) -> u32 {
                 self.count_ones()
+            }
+
+            #[inline(always)]
+            fn span(self) -> (u32, u32) {
+                (self.trailing_zeros(), self.ilog2())
+            }
+
+            #[inline(always)]
+            fn reversed(self) -> Self {
+                self.reverse_bits()
             }
 
             #[inline(always)]
@@ -150,22 +175,37 @@ impl Layout for Small {
     }
 }
 
-/// Any board of up to 128 cells that is no wider than tall.
+/// Any board that fits the word and is no wider than tall.
 #[derive(Clone, Copy)]
-pub(super) struct Large {
+pub(super) struct Tall<C> {
     stride: u32,
-    first_column: u128,
+    first_column: C,
+    diagonal: C,
 }
 
-impl Large {
+impl<C: Cells> Tall<C> {
     pub(super) fn new(stride: u32) -> Self {
-        let first_column = (0..128).step_by(stride as usize).map(|bit| 1 << bit).sum();
-        Self { stride, first_column }
+        let every = |step: u32, count: u32| {
+            let bits = (0..C::BITS).step_by(step as usize).take(count as usize);
+            bits.fold(C::NONE, |cells, bit| cells | C::FIRST << bit)
+        };
+        Self { stride, first_column: every(stride, C::BITS), diagonal: every(stride + 1, stride) }
+    }
+
+    /// Mirrors a square of `side` cells in the diagonal, by swapping the lines parallel to it.
+    #[inline(always)]
+    fn transpose(self, cells: C, side: u32) -> C {
+        let (mut image, mut line) = (cells & self.diagonal, self.diagonal);
+        for distance in (1..side).map(|offset| offset * (self.stride - 1)) {
+            line = self.right(line);
+            image = image | (cells & line) << distance | cells >> distance & line;
+        }
+        image
     }
 }
 
-impl Layout for Large {
-    type Cells = u128;
+impl<C: Cells> Layout for Tall<C> {
+    type Cells = C;
 
     #[inline(always)]
     fn stride(self) -> u32 {
@@ -173,35 +213,37 @@ impl Layout for Large {
     }
 
     #[inline(always)]
-    fn first_column(self) -> u128 {
+    fn first_column(self) -> C {
         self.first_column
     }
 
-    fn least_image(self, sets: [u128; 2]) -> [u128; 2] {
-        let Self { stride, first_column } = self;
-        let is_used = |column: &u32| sets[0] >> column & first_column != 0;
+    #[inline]
+    fn least_image(self, sets: [C; 2]) -> [C; 2] {
+        let Self { stride, first_column, .. } = self;
+        let is_used = |column: &u32| sets[0] >> *column & first_column != C::NONE;
         let (left, right) =
             ((0..stride).find(is_used).unwrap_or(0), (0..stride).rfind(is_used).unwrap_or(0));
-        let (top, bottom) = (sets[0].trailing_zeros() / stride, sets[0].ilog2() / stride);
+        let (lowest, highest) = sets[0].span();
+        let (top, bottom) = (lowest / stride, highest / stride);
         let sets = sets.map(|cells| cells >> (top * stride + left));
         let (rows, columns) = (bottom - top + 1, right - left + 1);
         let (long, short) = (rows.max(columns), rows.min(columns));
 
-        let least = |sets: [u128; 2]| {
-            let column = |cells: u128, at: u32| (cells >> at & first_column) << (short - 1 - at);
-            let mirrored =
-                sets.map(|cells| (0..short).fold(0, |image, at| image | column(cells, at)));
-            let turn = |cells: u128| cells.reverse_bits() >> (128 - (long - 1) * stride - short);
-            sets.min(mirrored).min(sets.map(turn)).min(mirrored.map(turn))
+        let least = |sets: [C; 2]| {
+            let mut mirrored = [C::NONE; 2];
+            for at in 0..short {
+                let column = |cells: C| (cells >> at & first_column) << (short - 1 - at);
+                mirrored = [mirrored[0] | column(sets[0]), mirrored[1] | column(sets[1])];
+            }
+            let turn = |cells: C| cells.reversed() >> (C::BITS - (long - 1) * stride - short);
+            let images = [mirrored, sets.map(turn), mirrored.map(turn)];
+            images.into_iter().fold(sets, C::lesser)
         };
-        let transposed = || {
-            let swap = |cell: u128| 1 << (cell.ilog2() % stride * stride + cell.ilog2() / stride);
-            sets.map(|cells| cells.each().map(swap).sum())
-        };
+        let transposed = || sets.map(|cells| self.transpose(cells, long));
         match rows.cmp(&columns) {
             std::cmp::Ordering::Greater => least(sets),
             std::cmp::Ordering::Less => least(transposed()),
-            std::cmp::Ordering::Equal => least(sets).min(least(transposed())),
+            std::cmp::Ordering::Equal => C::lesser(least(sets), least(transposed())),
         }
     }
 }

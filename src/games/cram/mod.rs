@@ -44,7 +44,7 @@ impl Game for Cram {
     }
 
     fn engine(&self, _: Play) -> Option<Box<dyn Engine<Grid>>> {
-        Some(Box::new(engine::SearchEngine::new()))
+        Some(Box::new(engine::SearchEngine::default()))
     }
 }
 

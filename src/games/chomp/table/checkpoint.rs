@@ -142,6 +142,8 @@ pub(super) fn load(path: &Path, job: &Job) -> Result<Table, Error> {
 pub(super) fn save(table: &Table, path: &Path) -> Result<(), Error> {
     let save = || {
         match File::open(path) {
+            // An empty file, such as a fresh temporary one, has nothing to lose.
+            Ok(file) if file.metadata().is_ok_and(|found| found.is_file() && found.len() == 0) => {}
             Ok(file) => {
                 lock(&file)?;
                 Reader::new(file, Some((table.rows, table.columns)))?;

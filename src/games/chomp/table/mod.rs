@@ -60,7 +60,8 @@ impl Table {
 
     /// Writes the table to `path`, in a form that is the same on every platform.
     ///
-    /// The file appears whole or not at all. It replaces only a table of the same box.
+    /// The file appears whole or not at all. It replaces only an empty file or a table of the same
+    /// box.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         checkpoint::save(self, path.as_ref())
     }
