@@ -115,10 +115,10 @@ impl Question for Mex {
 
     #[inline]
     fn absorb(&mut self, value: u64, spill: &mut Spill) -> Result<bool, Error> {
-        if value < 128 {
-            // Indexing by the value would make later lookups wait for this one's cache miss.
-            let bit = 1u128 << value;
-            self.small = [self.small[0] | bit as u64, self.small[1] | (bit >> 64) as u64];
+        if value < 64 {
+            self.small[0] |= 1 << value;
+        } else if value < 128 {
+            self.small[1] |= 1 << (value - 64);
         } else {
             spill.memory.push(&mut spill.values, value)?;
             self.spilled += 1;

@@ -230,16 +230,17 @@ impl<G: Game, Q: Question> Run<'_, G, Q> {
                 }
             }
             memory.shrink(held);
-            for (next, answer) in handful.look_up(memo, memory)? {
-                if let Some(answer) = answer {
-                    if summary.absorb(answer, spill)? {
-                        break 'listing None;
-                    }
-                } else {
-                    memory.grow(rules.heap_bytes(&next))?;
-                    memory.push(unsolved, next)?;
+            for answer in handful.look_up(memo, memory)? {
+                if summary.absorb(answer, spill)? {
+                    break 'listing None;
                 }
             }
+            let earlier = unsolved.len();
+            while let Some(next) = handful.take_unsolved() {
+                memory.grow(rules.heap_bytes(&next))?;
+                memory.push(unsolved, next)?;
+            }
+            unsolved[earlier..].reverse();
             if listed < Q::HANDFUL {
                 break Some(0);
             }

@@ -5,6 +5,8 @@
 //! few rare heaps. It remains to find each lower rare value among the options, and that usually
 //! takes only a few of them. The mask affects the speed and never the result.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u16x32};
 
@@ -16,9 +18,12 @@ use crate::{Error, Job, Reservation};
 const BLOCK: usize = 256;
 /// With this few values missing, a vector search for each beats marking.
 const FEW: usize = 24;
+/// This many heaps in a row are broken at each rare piece in one go.
+const BATCH: usize = 16;
 
-/// With a place for every value, marking one needs no bounds check.
-type Seen = [bool; 1 << 16];
+/// With a place for every value, marking one needs no bounds check. The odd length spreads a batch
+/// of these over the cache.
+type Seen = [bool; (1 << 16) + 576];
 
 /// Which heaps count as common.
 #[derive(Clone, Copy, Default)]
@@ -46,14 +51,17 @@ pub(super) struct SparseSpace {
     next_review: usize,
     /// A power of two above every value so far.
     width: usize,
-    /// Which values the present heap's options have.
-    seen: Box<Seen>,
+    /// The heaps of the present batch, and the entries of `rare` that it has been broken at.
+    batch: Range<usize>,
+    batched: Range<usize>,
+    /// For each heap of the batch, which values its options have.
+    seen: Vec<bool>,
 }
 
 impl SparseSpace {
     pub(super) fn new(rules: Breaking) -> Self {
-        let seen = vec![false; 1 << 16].try_into().expect("the length is right");
-        Self { rules, split: None, rare: Vec::new(), next_review: 64, width: 2, seen }
+        let (batch, batched, seen) = (0..0, 0..0, vec![false; BATCH * size_of::<Seen>()]);
+        Self { rules, split: None, rare: vec![], next_review: 64, width: 2, batch, batched, seen }
     }
 
     #[inline(always)]
@@ -69,6 +77,9 @@ impl SparseSpace {
             job.check()?;
             if heap >= self.next_review {
                 self.review(values, memory, job)?;
+            }
+            if !self.batch.contains(&heap) {
+                self.start_batch(values);
             }
             let value = self.next_value(simd, values);
             if value == self.width {
@@ -105,7 +116,7 @@ impl SparseSpace {
         let best = (0..surplus.len()).min_by_key(|&mask| surplus[mask]).unwrap_or(0);
         let split = Split { mask: best >> 1, parity: offset.filter(|_| best & 1 == 1) };
 
-        self.split = None;
+        (self.split, self.batch) = (None, 0..0);
         self.rare.clear();
         if -2 * surplus[best] > values.len() as i64 {
             for (heap, &value) in values.iter().enumerate().skip(1) {
@@ -122,17 +133,44 @@ impl SparseSpace {
         Ok(())
     }
 
+    /// Marks, for the next few heaps, the breaks into a rare smaller piece and a known larger one.
+    #[inline(always)]
+    fn start_batch(&mut self, values: &[u16]) {
+        let Self { rules, rare, width, seen, .. } = self;
+        let heap = values.len();
+        let seen: &mut [Seen] = &mut seen.as_chunks_mut().0[..BATCH];
+        seen.iter_mut().for_each(|seen| seen[..*width].fill(false));
+
+        let below = |size: usize| rare.partition_point(|&(piece, _)| (piece as usize) < size);
+        let first = below(BATCH);
+        let batched = first..below(heap.saturating_sub(rules.digits.len()) / 2).max(first);
+        for (total, _) in rules.broken_remainders(heap as u64) {
+            // Vectors make the sums, which leaves one read and one write for each mark.
+            let mut sums = [[0; BATCH]; 32];
+            for pieces in rare[batched.clone()].chunks(sums.len()) {
+                for (sums, &(piece, value)) in sums.iter_mut().zip(pieces) {
+                    let larger = &values[total as usize - piece as usize..][..BATCH];
+                    *sums = std::array::from_fn(|lane| larger[lane] ^ value);
+                }
+                for &sums in &sums[..pieces.len()] {
+                    seen.iter_mut().zip(sums).for_each(|(seen, sum)| seen[sum as usize] = true);
+                }
+            }
+        }
+        (self.batch, self.batched) = (heap..heap + BATCH, batched);
+    }
+
     /// The value of the heap after those in `values`.
     #[inline(always)]
     fn next_value<S: Simd>(&mut self, simd: S, values: &[u16]) -> usize {
-        let Self { rules, split, rare, width, seen, .. } = self;
-        let (heap, width, seen) = (values.len(), *width, &mut **seen);
+        let Self { rules, split, rare, width, batch, batched, seen, .. } = self;
+        let (heap, width) = (values.len(), *width);
+        let seen: &mut Seen = &mut seen.as_chunks_mut().0[heap - batch.start];
         let breaks = || {
             rules
                 .broken_remainders(heap as u64)
                 .map(|(total, most)| (total as usize, most as usize))
         };
-        seen[..width].fill(false);
         rules
             .whole_remainders(heap as u64)
             .for_each(|left| seen[values[left as usize] as usize] = true);
@@ -142,15 +180,12 @@ impl SparseSpace {
         };
 
         for (total, _) in breaks() {
-            let usable = &rare[..rare.partition_point(|&(piece, _)| (piece as usize) < total)];
             let banned = if rules.unequal && total % 2 == 0 { total / 2 } else { 0 };
-            let (before, after) =
-                usable.split_at(usable.partition_point(|&(piece, _)| (piece as usize) < banned));
-            let after = &after
-                [after.first().map_or(0, |&(piece, _)| usize::from(piece as usize == banned))..];
-            for pieces in [before, after] {
+            for pieces in [&rare[..batched.start], &rare[batched.end..]] {
                 for &(piece, value) in pieces {
-                    seen[(value ^ values[total - piece as usize]) as usize] = true;
+                    if (piece as usize) < total && piece as usize != banned {
+                        seen[(value ^ values[total - piece as usize]) as usize] = true;
+                    }
                 }
             }
         }
@@ -165,15 +200,17 @@ impl SparseSpace {
             });
             from += BLOCK;
         }
-        'values: for value in (0..ceiling).filter(|&value| !seen[value]) {
-            for (total, most) in breaks() {
-                if has_break(simd, pieces(values, total, from, most + 1), value as u16) {
-                    continue 'values;
-                }
-            }
-            return value;
+        // More than a few are missing only if no break is left to try, and then the least counts.
+        let (mut missing, mut count) = ([0; FEW + 1], 0);
+        for (value, &seen) in (0..=u16::MAX).zip(&seen[..ceiling]) {
+            missing[count] = value;
+            count = (count + usize::from(!seen)).min(FEW);
         }
-        ceiling
+        let mut missing = &mut missing[..count];
+        for (total, most) in breaks() {
+            missing = still_missing(simd, pieces(values, total, from, most + 1), missing);
+        }
+        missing.first().map_or(ceiling, |&value| value.into())
     }
 }
 
@@ -190,24 +227,40 @@ fn mark(seen: &mut Seen, values: &[u16], total: usize, from: usize, to: usize) {
     smaller.iter().zip(larger.iter().rev()).for_each(|(a, b)| seen[(a ^ b) as usize] = true);
 }
 
-/// Whether the two pieces of some break nim-sum to `value`.
+/// Those of the `missing` values that the two pieces of no break nim-sum to.
 #[inline(always)]
-fn has_break<S: Simd>(simd: S, (smaller, larger): (&[u16], &[u16]), value: u16) -> bool {
+fn still_missing<'a, S: Simd>(
+    simd: S,
+    (smaller, larger): (&[u16], &[u16]),
+    missing: &'a mut [u16],
+) -> &'a mut [u16] {
     let (small_blocks, small_rest) = smaller.as_chunks::<128>();
     let (large_rest, large_blocks) = larger.as_rchunks::<128>();
-    let value_everywhere = u16x32::splat(simd, value);
+    let mut count = missing.len();
     for (small, large) in small_blocks.iter().zip(large_blocks.iter().rev()) {
-        let mut nearest = u16x32::splat(simd, u16::MAX);
-        for (small, large) in small.as_chunks().0.iter().zip(large.as_chunks().0.iter().rev()) {
-            let sums =
-                u16x32::load_array_ref(simd, small) ^ u16x32::load_array_ref(simd, large).reverse();
-            nearest = nearest.min(sums ^ value_everywhere);
+        let (small, large) = (small.as_chunks().0, large.as_chunks().0);
+        let mut sums = [u16x32::splat(simd, 0); 4];
+        for (at, sums) in sums.iter_mut().enumerate() {
+            let large = u16x32::load_array_ref(simd, &large[3 - at]).reverse();
+            *sums = u16x32::load_array_ref(simd, &small[at]) ^ large;
         }
-        if nearest.simd_eq(u16x32::splat(simd, 0)).any_true() {
-            return true;
+        for index in 0..std::mem::take(&mut count) {
+            let (value, [a, b, c, d]) = (u16x32::splat(simd, missing[index]), sums);
+            let hit = a.simd_eq(value) | b.simd_eq(value) | c.simd_eq(value) | d.simd_eq(value);
+            missing[count] = missing[index];
+            count += usize::from(!hit.any_true());
+        }
+        if count == 0 {
+            return &mut [];
         }
     }
-    small_rest.iter().zip(large_rest.iter().rev()).any(|(a, b)| a ^ b == value)
+    for index in 0..std::mem::take(&mut count) {
+        let value = missing[index];
+        let sums = small_rest.iter().zip(large_rest.iter().rev()).map(|(a, b)| a ^ b);
+        missing[count] = value;
+        count += usize::from(!sums.fold(false, |hit, sum| hit | (sum == value)));
+    }
+    &mut missing[..count]
 }
 
 impl Recurrence for SparseSpace {
