@@ -37,6 +37,7 @@ const RACES: &[(&str, &[&str])] = &[
     ("user-outcome 13 1", &["self recursive-outcome 13 1"]),
     ("depth 1000000 1", &[]),
     ("depth 10000000 1", &[]),
+    ("depth 100000000 1", &[]),
 ];
 
 /// Solves one task, and prints the answer on one line and this process's figures on the next.
@@ -71,7 +72,9 @@ fn work(task: &str, size: &str, threads: usize) -> Result<(), Box<dyn std::error
         "depth" => {
             let (heap, game): (u64, _) =
                 (size.parse()?, FnGame::new(|heap: &u64| heap.checked_sub(1)));
-            ask(Solver::new(game), threads, |s| Ok(vec![s.outcome(&heap)?]))?
+            ask(Solver::new(game).memory_limit(usize::MAX), threads, |s| {
+                Ok(vec![s.outcome(&heap)?])
+            })?
         }
         _ => return Err(format!("no task {task}").into()),
     };

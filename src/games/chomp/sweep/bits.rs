@@ -53,10 +53,16 @@ fn word_at(bits: &[u64], at: usize) -> u64 {
     ((u128::from(bits[at / 64 + 1]) << 64 | u128::from(bits[at / 64])) >> (at % 64)) as u64
 }
 
-/// One bit for each lane that is not all ones.
+/// The lowest bit that is not set.
 #[inline(always)]
-pub(super) fn open_lanes<S: Simd>(simd: S, vector: u64x8<S>) -> u32 {
-    !vector.simd_eq(u64x8::splat(simd, u64::MAX)).to_bitmask() as u32 & 0xff
+pub(super) fn first_open<S: Simd>(simd: S, vector: u64x8<S>) -> Option<usize> {
+    let open_lanes = !vector.simd_eq(u64x8::splat(simd, u64::MAX)).to_bitmask() as u8;
+    if open_lanes == 0 {
+        return None;
+    }
+    let (lane, mut words) = (open_lanes.trailing_zeros() as usize, [0; LANES]);
+    store(vector, &mut words, 0);
+    Some(64 * lane + words[lane].trailing_ones() as usize)
 }
 
 #[inline(always)]

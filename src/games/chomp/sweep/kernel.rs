@@ -119,10 +119,8 @@ impl<S: Simd> Kernel<'_, S> {
             // A single row or column is a Nim heap: its first open shape is its only loss.
             let len = self.ranking.size(block.rows, block.bound) as usize;
             for offset in (0..len).step_by(VECTOR_BITS) {
-                let wins = self.wins(at, offset, shadow);
-                let word = bits::open_lanes(self.simd, wins).trailing_zeros() as usize;
-                if word < LANES {
-                    let rank = offset + 64 * word + wins.as_slice()[word].trailing_ones() as usize;
+                if let Some(open) = bits::first_open(self.simd, self.wins(at, offset, shadow)) {
+                    let rank = offset + open;
                     self.losses[self.found] = at + rank;
                     self.found += usize::from(rank < len);
                     break;

@@ -15,11 +15,6 @@ struct Mask([u64; 2 * LANES]);
 
 impl Mask {
     #[inline(always)]
-    fn first_open(&self, word: usize) -> usize {
-        64 * word + self.0[word].trailing_ones() as usize
-    }
-
-    #[inline(always)]
     fn load<S: Simd>(&self, simd: S) -> Pair<S> {
         [bits::load(simd, &self.0, 0), bits::load(simd, &self.0, LANES)]
     }
@@ -103,27 +98,16 @@ impl Leaf {
     ) {
         let beyond = self.beyond[bound].load(simd);
         let (mut low, mut high) = (won[0] | beyond[0], won[1] | beyond[1]);
-        let mut fetched = 0;
-        let masks = &self.parents[..];
-        loop {
-            let open = bits::open_lanes(simd, low) | bits::open_lanes(simd, high) << LANES;
-            if open == 0 {
-                std::hint::black_box(fetched);
-                return;
-            }
-            let mut words = Mask::default();
-            bits::store(low, &mut words.0, 0);
-            bits::store(high, &mut words.0, LANES);
-            let rank = words.first_open(open.trailing_zeros() as usize % (2 * LANES));
-            let parents = masks[rank].load(simd);
-            // The next open word often holds the next loss. Reading its mask now hides a cache miss.
-            let next =
-                (open & (open - 1) | 1 << open.ilog2()).trailing_zeros() as usize % (2 * LANES);
-            if let Some(Mask(likely)) = masks.get(words.first_open(next)) {
-                fetched ^= likely[0] ^ likely[LANES];
-            }
+        while let Some(rank) = bits::first_open(simd, low) {
+            let parents = self.parents[rank].load(simd);
             (low, high) = (low | parents[0], high | parents[1]);
             lost(rank, parents);
+        }
+        // Parents have higher ranks, so the low half of the later masks is empty.
+        while let Some(offset) = bits::first_open(simd, high) {
+            let parents = bits::load(simd, &self.parents[VECTOR_BITS + offset].0, LANES);
+            high |= parents;
+            lost(VECTOR_BITS + offset, [u64x8::splat(simd, 0), parents]);
         }
     }
 }
