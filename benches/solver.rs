@@ -26,7 +26,7 @@ fn small(criterion: &mut Criterion) {
     let board = "17,16,14,14,12,11,9,9,8,6,5,3,3,2,1".parse().unwrap();
     group.bench_function("table outcome", |b| b.iter(|| table.outcome(black_box(&board)).unwrap()));
     group.bench_function("table bites", |b| {
-        b.iter(|| table.winning_bites(black_box(&board)).unwrap())
+        b.iter(|| table.winning_moves(black_box(&board)).unwrap())
     });
 }
 

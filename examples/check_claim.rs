@@ -24,7 +24,7 @@ fn main() -> Result<(), impartial::Error> {
     for (guess, is_loss) in guesses {
         println!("Guess: a position is a loss exactly when {guess}.");
         let claim = |boxes: &Boxes| Outcome::loss_if(is_loss(boxes.first(), boxes.second()));
-        match solver.check_outcomes(Boxes::up_to(most, most), claim)? {
+        match solver.check_outcome(Boxes::up_to(most, most), claim)? {
             Some(wrong) => println!("  Refuted: {} is a {}.", wrong.state, wrong.actual),
             None => println!("  Confirmed up to {most},{most}."),
         }

@@ -79,7 +79,7 @@ fn run(args: &Args, bar: &ProgressBar) -> common::Result {
     eprintln!("{} P-positions", table.count_p_positions());
     writeln!(out, "rows\tcolumns\tbite_row\tbite_column")?;
     for (rows, columns) in rectangles {
-        for Bite { row, column } in table.winning_bites(&Board::rectangle(rows, columns)?)? {
+        for Bite { row, column } in table.winning_moves(&Board::rectangle(rows, columns)?)? {
             writeln!(out, "{rows}\t{columns}\t{row}\t{column}")?;
         }
     }

@@ -17,7 +17,7 @@ impl Game for SubtractASquare {
 #[derive(Parser)]
 struct Args {
     /// The stones in the heap
-    #[arg(default_value_t = 100)]
+    #[arg(default_value_t = 50)]
     heap: u16,
 }
 

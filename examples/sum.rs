@@ -20,7 +20,7 @@ struct Args {
     #[arg(default_value = "8,5")]
     boxes: ferguson::Boxes,
     /// The numbers of the divisor game
-    #[arg(default_value = "12")]
+    #[arg(default_value = "10")]
     numbers: divisor::Numbers,
     #[command(flatten)]
     limits: common::LimitFlags,

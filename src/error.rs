@@ -29,7 +29,7 @@ pub enum Error {
     #[error("illegal move: {0}")]
     IllegalMove(String),
 
-    /// The work is beyond what the method accepts, whatever the limits are.
+    /// The work is beyond what the method, the table or the system accepts, whatever the limits.
     #[error("too large: {0}")]
     TooLarge(String),
 

@@ -185,7 +185,8 @@ pub trait Engine<State>: Send + Sync {
 
     /// The distinct successors of Grundy value `value`; it may stop after `at_most` of them.
     ///
-    /// By default the solver asks about each successor in turn.
+    /// By default the solver asks about each successor in turn. Return [`Error::Cycle`] to leave
+    /// the question to it and have it choose a winning move that makes progress.
     fn successors_with_grundy(
         &mut self,
         _state: &State,

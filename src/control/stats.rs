@@ -42,6 +42,6 @@ pub struct Stats {
     pub peak_memory: usize,
     /// The time since the query began.
     pub elapsed: Duration,
-    /// The method that answered; of several, the last in [`Method`]'s order.
+    /// The method that answered; of several, the one listed last in [`Method`].
     pub method: Option<Method>,
 }

@@ -3,6 +3,7 @@
 //! Under normal play each part is solved alone, by its own game's fastest method, and the values
 //! are nim-summed. Misère play and parts that can repeat take a search of the whole sum.
 
+use std::fmt::{self, Display};
 use std::sync::Arc;
 
 use crate::control::allocation_bytes;
@@ -59,6 +60,21 @@ pub struct InPart<M> {
     pub part: usize,
     /// The move there.
     pub chosen: M,
+}
+
+impl<A: Display, B: Display> Display for Side<A, B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Left(chosen) => write!(f, "left: {chosen}"),
+            Self::Right(chosen) => write!(f, "right: {chosen}"),
+        }
+    }
+}
+
+impl<M: Display> Display for InPart<M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "part {}: {}", self.part, self.chosen)
+    }
 }
 
 /// Leaves a question to the search of the whole sum if a part has no Grundy value.
@@ -167,21 +183,27 @@ impl<A: Game + Send, B: Game + Send> Engine<(A::State, B::State)> for PairEngine
         job: &Job,
     ) -> Result<Option<Vec<(A::State, B::State)>>, Error> {
         let Self(left, right) = self;
-        unless_cyclic(|| {
-            let values = (left.within(job).grundy(a)?, right.within(job).grundy(b)?);
-            let lefts = left.within(job).successors_with_grundy(a, value ^ values.1, at_most)?;
-            let rights = right.within(job).successors_with_grundy(
-                b,
-                value ^ values.0,
-                at_most - lefts.len(),
-            )?;
-            let each = 2 * size_of::<(A::State, B::State)>()
-                + left.game().heap_bytes(a)
-                + right.game().heap_bytes(b);
-            let _memory = job.reserve(each.saturating_mul(lefts.len() + rights.len()))?;
-            let lefts = lefts.into_iter().map(|a| (a, b.clone()));
-            Ok(lefts.chain(rights.into_iter().map(|b| (a.clone(), b))).collect())
-        })
+        // Beside a lost part, a winning move of the other will do, and takes no Grundy value.
+        if (value, at_most) == (Nimber::ZERO, 1) {
+            if left.within(job).outcome(a)? == Outcome::Loss {
+                let next = right.within(job).winning_successor(b)?;
+                return Ok(Some(Vec::from_iter(next.map(|b| (a.clone(), b)))));
+            }
+            if right.within(job).outcome(b)? == Outcome::Loss {
+                let next = left.within(job).winning_successor(a)?;
+                return Ok(Some(Vec::from_iter(next.map(|a| (a, b.clone())))));
+            }
+        }
+        let values = (left.within(job).grundy(a)?, right.within(job).grundy(b)?);
+        let lefts = left.within(job).successors_with_grundy(a, value ^ values.1, at_most)?;
+        let rights =
+            right.within(job).successors_with_grundy(b, value ^ values.0, at_most - lefts.len())?;
+        let each = 2 * size_of::<(A::State, B::State)>()
+            + left.game().heap_bytes(a)
+            + right.game().heap_bytes(b);
+        let _memory = job.reserve(each.saturating_mul(lefts.len() + rights.len()))?;
+        let lefts = lefts.into_iter().map(|a| (a, b.clone()));
+        Ok(Some(lefts.chain(rights.into_iter().map(|b| (a.clone(), b))).collect()))
     }
 }
 
@@ -277,20 +299,35 @@ impl<G: NamedMoves + Send + 'static> NamedMoves for SumOf<G> {
 
 struct ListEngine<G: Game>(Solver<G>);
 
+impl<G: Game> ListEngine<G> {
+    fn nim_sum(&mut self, parts: &[G::State], job: &Job) -> Result<Nimber, Error> {
+        parts.iter().map(|part| self.0.within(job).grundy(part)).sum()
+    }
+
+    /// The index of a part beside which all others are lost. It decides the sum alone.
+    fn only_part_in_play(&mut self, parts: &[G::State], job: &Job) -> Result<Option<usize>, Error> {
+        let mut in_play = None;
+        for (index, part) in parts.iter().enumerate() {
+            if self.0.within(job).outcome(part)? != Outcome::Loss
+                && in_play.replace(index).is_some()
+            {
+                return Ok(None);
+            }
+        }
+        Ok(in_play.or(parts.first().map(|_| 0)))
+    }
+}
+
 impl<G: Game + Send> Engine<Vec<G::State>> for ListEngine<G> {
     fn grundy(&mut self, parts: &Vec<G::State>, job: &Job) -> Result<Option<Nimber>, Error> {
-        unless_cyclic(|| parts.iter().map(|part| self.0.within(job).grundy(part)).sum())
+        unless_cyclic(|| self.nim_sum(parts, job))
     }
 
     fn outcome(&mut self, parts: &Vec<G::State>, job: &Job) -> Result<Option<Outcome>, Error> {
-        let mut outcome = Outcome::Loss;
-        for part in parts {
-            match (outcome, self.0.within(job).outcome(part)?) {
-                (Outcome::Loss, other) | (other, Outcome::Loss) => outcome = other,
-                _ => return Ok(self.grundy(parts, job)?.map(Nimber::outcome)),
-            }
+        match self.only_part_in_play(parts, job)? {
+            Some(index) => self.0.within(job).outcome(&parts[index]).map(Some),
+            None => Ok(self.grundy(parts, job)?.map(Nimber::outcome)),
         }
-        Ok(Some(outcome))
     }
 
     fn successors_with_grundy(
@@ -300,23 +337,25 @@ impl<G: Game + Send> Engine<Vec<G::State>> for ListEngine<G> {
         at_most: usize,
         job: &Job,
     ) -> Result<Option<Vec<Vec<G::State>>>, Error> {
-        let Some(total) = self.grundy(parts, job)? else { return Ok(None) };
+        if (value, at_most) == (Nimber::ZERO, 1)
+            && let Some(index) = self.only_part_in_play(parts, job)?
+        {
+            let next = self.0.within(job).winning_successor(&parts[index])?;
+            return Ok(Some(Vec::from_iter(next.map(|next| with_part(parts, index, next)))));
+        }
+        let total = self.nim_sum(parts, job)?;
         let each = 2 * size_of_val(parts) + allocation_bytes(list_bytes(self.0.game(), parts));
         let (mut found, mut memory) = (Vec::new(), job.reserve(0)?);
-        unless_cyclic(|| {
-            for (index, part) in parts.iter().enumerate() {
-                let wanted = self.0.within(job).grundy(part)? ^ total ^ value;
-                for next in self.0.within(job).successors_with_grundy(
-                    part,
-                    wanted,
-                    at_most - found.len(),
-                )? {
-                    job.check()?;
-                    memory.grow(each)?;
-                    found.push(with_part(parts, index, next));
-                }
+        for (index, part) in parts.iter().enumerate() {
+            let wanted = self.0.within(job).grundy(part)? ^ total ^ value;
+            for next in
+                self.0.within(job).successors_with_grundy(part, wanted, at_most - found.len())?
+            {
+                job.check()?;
+                memory.grow(each)?;
+                found.push(with_part(parts, index, next));
             }
-            Ok(found)
-        })
+        }
+        Ok(Some(found))
     }
 }

@@ -83,11 +83,11 @@ impl<G: Game> Solver<G> {
     ///
     /// let mut solver = Solver::new(Ferguson).shortcuts(false);
     /// let equal = |boxes: &Boxes| Outcome::loss_if(boxes.first() == boxes.second());
-    /// let wrong = solver.check_outcomes(Boxes::up_to(9, 9), equal)?.unwrap();
+    /// let wrong = solver.check_outcome(Boxes::up_to(9, 9), equal)?.unwrap();
     /// assert_eq!((wrong.state, wrong.actual), (Boxes::new(1, 3)?, Outcome::Loss));
     /// # Ok::<(), impartial::Error>(())
     /// ```
-    pub fn check_outcomes(
+    pub fn check_outcome(
         &mut self,
         positions: impl IntoIterator<Item = G::State>,
         claim: impl FnMut(&G::State) -> Outcome,
@@ -277,8 +277,8 @@ impl<G: Game> Audit<'_, G> {
         for asked in values_to_ask(value) {
             let listed = self.hooked.ask_engine(|engine, job| {
                 engine.successors_with_grundy(state, asked, usize::MAX, job)
-            })?;
-            if let Some(listed) = listed {
+            });
+            if let Some(Some(listed)) = defined(listed)? {
                 self.same_successors(Hook::Engine, state, asked, listed.into_iter())?;
             }
         }

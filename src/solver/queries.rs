@@ -12,7 +12,7 @@ impl<G: Game> Solver<G> {
 
     /// The Grundy value; under misère play, the misère value.
     ///
-    /// A cycle within reach gives [`Error::Cycle`].
+    /// A cycle that leaves it undefined gives [`Error::Cycle`].
     pub fn grundy(&mut self, state: &G::State) -> Result<Nimber, Error> {
         self.ask(|query| query.grundy(state))
     }
@@ -102,6 +102,9 @@ impl<G: Game> Solver<G> {
     ///
     /// It wins if it can, though perhaps not by the shortest way, and keeps a draw. In a lost
     /// position it keeps the [`size`](Game::size) large, to leave room for a mistake.
+    ///
+    /// If a game's own hooks answer for positions that can repeat, these moves may keep the win
+    /// without nearing it. Only `best_successor` is then sure to end the game.
     pub fn strong_successor(&mut self, state: &G::State) -> Result<Option<G::State>, Error> {
         self.ask(|query| query.strong_successor(state))
     }

@@ -55,14 +55,19 @@ impl<G: Game> Query<'_, G> {
             self.job.admit(listed.size_hint().0.min(at_most) as u64, 2 * size_of::<G::State>())?;
             return self.select(listed, at_most, |_, _| Ok(true));
         }
-        if let Some(mut found) = self
-            .ask_engine(|engine, job| engine.successors_with_grundy(state, value, at_most, job))?
-        {
-            found.truncate(at_most);
-            return Ok(found);
-        }
+        let asked = self
+            .ask_engine(|engine, job| engine.successors_with_grundy(state, value, at_most, job));
+        let can_repeat = match asked {
+            Ok(Some(mut found)) => {
+                found.truncate(at_most);
+                return Ok(found);
+            }
+            Ok(None) => false,
+            Err(Error::Cycle { .. }) => true,
+            Err(error) => return Err(error),
+        };
         if at_most == 1 && value == Nimber::ZERO {
-            return Ok(self.search_winning_successor(state)?.into_iter().collect());
+            return Ok(self.search_winning_successor(state, can_repeat)?.into_iter().collect());
         }
         self.select(rules.game.successors(state), at_most, |query, next| {
             query.has_grundy(next, value)
@@ -70,12 +75,16 @@ impl<G: Game> Query<'_, G> {
     }
 
     /// A winning successor. Where positions repeat, one that brings the win nearer.
-    fn search_winning_successor(&mut self, state: &G::State) -> Result<Option<G::State>, Error> {
+    fn search_winning_successor(
+        &mut self,
+        state: &G::State,
+        can_repeat: bool,
+    ) -> Result<Option<G::State>, Error> {
         if self.outcome(state)? != Outcome::Win {
             return Ok(None);
         }
         let root = self.rules.canonical(state.clone());
-        if self.tables.retrograde.get(&root).is_some() {
+        if can_repeat || self.tables.retrograde.get(&root).is_some() {
             return self.best_successor(state);
         }
         let Some(proof) = self.tables.outcomes.memo.get(&root) else {

@@ -86,5 +86,5 @@ fn a_claim_is_refuted_at_its_first_counterexample() {
         (wrong.state, wrong.claimed, wrong.actual),
         (Boxes::new(1, 4).unwrap(), 1.into(), 2.into())
     );
-    assert_eq!(solver.check_outcomes(Boxes::up_to(9, 9), |boxes| evens(boxes).outcome()), Ok(None));
+    assert_eq!(solver.check_outcome(Boxes::up_to(9, 9), |boxes| evens(boxes).outcome()), Ok(None));
 }

@@ -206,3 +206,19 @@ fn bad_rules_and_moves_are_errors() {
     ];
     assert!(played.iter().all(|played| matches!(played, Err(Error::IllegalMove(_)))));
 }
+
+#[test]
+fn huge_amounts_need_no_huge_table() {
+    const HUGE: u64 = 1_000_000_000_000;
+    let solver = |amounts: &[u64]| Solver::new(Subtraction::new(amounts.to_vec()).unwrap());
+    let cases: [(&[u64], u64); 4] = [
+        (&[HUGE], 1001 * HUGE + 5),
+        (&[2 * HUGE, 3 * HUGE], 1003 * HUGE - 1),
+        (&[HUGE, HUGE + 1], 7 * HUGE + 3),
+        (&[u64::MAX], u64::MAX - 1),
+    ];
+    for (amounts, heap) in cases {
+        assert_eq!(solver(amounts).grundy(&heap), solver(amounts).shortcuts(false).grundy(&heap));
+    }
+    assert_eq!(solver(&[1, 2, HUGE]).grundy(&(HUGE - 2)), Ok(Nimber::new((HUGE - 2) % 3)));
+}

@@ -83,3 +83,18 @@ fn bad_orders_are_errors() {
     assert!(matches!(twelve.apply(&twelve.start(), &5), Err(Error::IllegalMove(_))));
     assert!(matches!(twelve.position([1]), Err(Error::InvalidPosition(_))));
 }
+
+#[test]
+fn a_long_zigzag_is_one_part_in_any_order() {
+    let n = 4000;
+    let elements = (0..n).map(|low| (n - low) % n).chain(n..2 * n);
+    let relations = (0..n).flat_map(|low| [(low, n + low), ((low + 1).min(n - 1), n + low)]);
+    let zigzag = Poset::new(elements, relations).unwrap();
+    let cut = zigzag.position((0..2 * n).filter(|&element| element != n + 9)).unwrap();
+    let sizes = |position| {
+        let parts = impartial::Game::parts(&zigzag, position).unwrap();
+        parts.map(|part| zigzag.remaining(&part).count()).collect::<Vec<_>>()
+    };
+    let whole = zigzag.start();
+    assert_eq!([sizes(&whole), sizes(&cut)], [vec![8000], vec![19, 7980]]);
+}

@@ -244,7 +244,7 @@ proptest! {
     fn parts_do_not_hide_draws(graph in graphs(1..20, 3, 0.3), play in plays()) {
         let truth = graph.fixpoint(play);
         let mut solver = Solver::new(OnePart(graph)).play(play);
-        prop_assert_eq!(solver.check_outcomes((0..truth.len()).rev(), |&node| truth[node].0)?, None);
+        prop_assert_eq!(solver.check_outcome((0..truth.len()).rev(), |&node| truth[node].0)?, None);
     }
 }
 

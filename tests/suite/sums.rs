@@ -48,3 +48,27 @@ fn huge_parts_use_their_closed_forms() {
     let beside_a_loss = (parse("1001x1003"), parse("5,7"));
     assert_eq!(Solver::new(Sum::new(Chomp, Ferguson)).outcome(&beside_a_loss), Ok(Outcome::Win));
 }
+
+#[test]
+fn a_won_sum_with_cycles_is_played_to_its_end() {
+    // The first move from 2 keeps the win but leads back. From 3 there is a move to each value.
+    let graph = || Graph::new([(0u8, 2u8), (2, 0), (2, 1), (3, 2), (3, 1)]);
+    for start in [vec![2, 1], vec![2, 2, 2], vec![3, 2], vec![0, 3, 0]] {
+        let (mut solver, mut state) = (Solver::new(SumOf::new(graph())), start.clone());
+        assert_eq!(solver.outcome(&state), Ok(Outcome::Win));
+        let ended = (0..50).any(|_| {
+            state = solver.strong_successor(&state).unwrap().unwrap();
+            solver.best_successor(&state).unwrap().map(|reply| state = reply).is_none()
+        });
+        assert!(ended, "{start:?}");
+    }
+    let mut pair = Solver::new(Sum::new(graph(), graph()));
+    assert_eq!(pair.winning_move(&(2, 1)).unwrap().unwrap().to_string(), "left: 1");
+}
+
+#[test]
+fn beside_lost_parts_one_winning_move_needs_no_value() {
+    let (won, lost) = (parse("1000x1000"), parse("1000000,999999"));
+    let found = Solver::new(SumOf::new(Chomp)).winning_move(&vec![lost, won]).unwrap();
+    assert_eq!(found.unwrap().to_string(), "part 1: 2,2");
+}

@@ -70,7 +70,7 @@ proptest! {
         let table = if transposed { build(7, 6) } else { build(6, 7) };
         let mut plain = Solver::new(Chomp).shortcuts(false);
         prop_assert_eq!(table.outcome(&board)?, plain.outcome(&board)?);
-        prop_assert_eq!(table.winning_bites(&board)?, plain.winning_moves(&board)?);
+        prop_assert_eq!(table.winning_moves(&board)?, plain.winning_moves(&board)?);
     }
 
     #[test]
@@ -222,6 +222,17 @@ fn a_cancelled_build_keeps_its_work_and_locks_out_a_second() {
         Table::resume(&path, rows, columns, &Limits::default()).unwrap();
         assert!(fs::read(path).unwrap() == bytes_of(&build(rows, columns)));
     }
+}
+
+#[test]
+fn a_build_waits_for_the_lock_of_one_that_is_ending() {
+    let (_folder, path) = scratch();
+    fs::write(&path, include_bytes!("../data/chomp_12x12_unfinished_v1.table")).unwrap();
+    let held = fs::File::open(&path).unwrap();
+    held.lock().unwrap();
+    // Progress is reported only once the wait has begun.
+    let limits = Limits::default().on_progress(move |_| held.unlock().unwrap());
+    Table::resume(&path, 12, 12, &limits).unwrap();
 }
 
 #[test]

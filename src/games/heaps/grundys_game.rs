@@ -18,14 +18,14 @@ use crate::{Error, Limits, Nimber};
 pub struct GrundysGame;
 
 impl GrundysGame {
-    /// The Grundy values of the heaps `0..=last_heap`, under normal play.
-    pub fn values(&self, last_heap: u64) -> Result<Vec<Nimber>, Error> {
-        self.values_within(last_heap, &Limits::default())
+    /// The Grundy values of the heaps `0..=max_heap`, under normal play.
+    pub fn values(&self, max_heap: u64) -> Result<Vec<Nimber>, Error> {
+        self.values_with_limits(max_heap, &Limits::default())
     }
 
     /// [`values`](Self::values) under other limits than the default.
-    pub fn values_within(&self, last_heap: u64, limits: &Limits) -> Result<Vec<Nimber>, Error> {
-        self.rules().sequence().into_values(last_heap, limits)
+    pub fn values_with_limits(&self, max_heap: u64, limits: &Limits) -> Result<Vec<Nimber>, Error> {
+        self.rules().sequence().into_values(max_heap, limits)
     }
 
     fn rules(&self) -> &'static Breaking {

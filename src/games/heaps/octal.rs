@@ -36,25 +36,29 @@ impl Octal {
         Self(Breaking { digits: vec![0, 1, 3, 7], unequal: false })
     }
 
-    /// The Grundy values of the heaps `0..=last_heap`, under normal play.
-    pub fn values(&self, last_heap: u64) -> Result<Vec<Nimber>, Error> {
-        self.values_within(last_heap, &Limits::default())
+    /// The Grundy values of the heaps `0..=max_heap`, under normal play.
+    pub fn values(&self, max_heap: u64) -> Result<Vec<Nimber>, Error> {
+        self.values_with_limits(max_heap, &Limits::default())
     }
 
     /// [`values`](Self::values) under other limits than the default.
-    pub fn values_within(&self, last_heap: u64, limits: &Limits) -> Result<Vec<Nimber>, Error> {
-        self.0.sequence().into_values(last_heap, limits)
+    pub fn values_with_limits(&self, max_heap: u64, limits: &Limits) -> Result<Vec<Nimber>, Error> {
+        self.0.sequence().into_values(max_heap, limits)
     }
 
     /// The period, if the heaps up to `max_heap` prove one. It stops computing once they do.
     ///
     /// The proof is Guy and Smith's theorem, and needs about twice the preperiod and the period.
     pub fn period(&self, max_heap: u64) -> Result<Option<Period>, Error> {
-        self.period_within(max_heap, &Limits::default())
+        self.period_with_limits(max_heap, &Limits::default())
     }
 
     /// [`period`](Self::period) under other limits than the default.
-    pub fn period_within(&self, max_heap: u64, limits: &Limits) -> Result<Option<Period>, Error> {
+    pub fn period_with_limits(
+        &self,
+        max_heap: u64,
+        limits: &Limits,
+    ) -> Result<Option<Period>, Error> {
         self.0.sequence().into_period(max_heap, limits)
     }
 

@@ -124,17 +124,17 @@ impl<R: Recurrence> Sequence<R> {
 
     pub(super) fn into_values(
         mut self,
-        last_heap: u64,
+        max_heap: u64,
         limits: &Limits,
     ) -> Result<Vec<Nimber>, Error> {
         let job = Job::standalone(limits);
         let (mut values, mut memory) = (Vec::new(), job.reservation());
         memory.make_room(
             &mut values,
-            usize::try_from(last_heap).unwrap_or(usize::MAX).saturating_add(1),
+            usize::try_from(max_heap).unwrap_or(usize::MAX).saturating_add(1),
         )?;
-        self.reach(last_heap, &job)?;
-        for heap in 0..=last_heap {
+        self.reach(max_heap, &job)?;
+        for heap in 0..=max_heap {
             if heap % (1 << 16) == 0 {
                 job.check()?;
             }

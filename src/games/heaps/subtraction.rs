@@ -40,25 +40,29 @@ impl Subtraction {
         Ok(Self { amounts })
     }
 
-    /// The Grundy values of the heaps `0..=last_heap`, under normal play.
-    pub fn values(&self, last_heap: u64) -> Result<Vec<Nimber>, Error> {
-        self.values_within(last_heap, &Limits::default())
+    /// The Grundy values of the heaps `0..=max_heap`, under normal play.
+    pub fn values(&self, max_heap: u64) -> Result<Vec<Nimber>, Error> {
+        self.values_with_limits(max_heap, &Limits::default())
     }
 
     /// [`values`](Self::values) under other limits than the default.
-    pub fn values_within(&self, last_heap: u64, limits: &Limits) -> Result<Vec<Nimber>, Error> {
-        Sequence::new(self.clone()).into_values(last_heap, limits)
+    pub fn values_with_limits(&self, max_heap: u64, limits: &Limits) -> Result<Vec<Nimber>, Error> {
+        Sequence::new(self.clone()).into_values(max_heap, limits)
     }
 
     /// The period, if the heaps up to `max_heap` prove one. It stops computing once they do.
     ///
     /// A period is proved when it holds for as many heaps in a row as the largest amount.
     pub fn period(&self, max_heap: u64) -> Result<Option<Period>, Error> {
-        self.period_within(max_heap, &Limits::default())
+        self.period_with_limits(max_heap, &Limits::default())
     }
 
     /// [`period`](Self::period) under other limits than the default.
-    pub fn period_within(&self, max_heap: u64, limits: &Limits) -> Result<Option<Period>, Error> {
+    pub fn period_with_limits(
+        &self,
+        max_heap: u64,
+        limits: &Limits,
+    ) -> Result<Option<Period>, Error> {
         Sequence::new(self.clone()).into_period(max_heap, limits)
     }
 
@@ -97,10 +101,33 @@ impl Recurrence for Subtraction {
     }
 }
 
-impl Engine<u64> for Sequence<Subtraction> {
+/// A table of this many heaps is cheap. It needs as many as the largest amount to prove a period.
+const CHEAP_TABLE: u64 = 1 << 20;
+
+struct TableEngine {
+    game: Subtraction,
+    /// How many of the amounts it covers, their common divisor, and the values in that unit.
+    table: Option<(usize, u64, Sequence<Subtraction>)>,
+}
+
+impl Engine<u64> for TableEngine {
     fn grundy(&mut self, &heap: &u64, job: &Job) -> Result<Option<Nimber>, Error> {
-        self.reach(heap, job)?;
-        Ok(Some(self.get(heap)))
+        let amounts = self.game.amounts_up_to(heap.max(CHEAP_TABLE));
+        self.table.take_if(|(covered, ..)| *covered != amounts.len());
+        let (_, unit, sequence) = self.table.get_or_insert_with(|| {
+            let unit = amounts.iter().copied().reduce(num_integer::gcd).unwrap_or(1);
+            let scaled =
+                Subtraction { amounts: amounts.iter().map(|taken| taken / unit).collect() };
+            (amounts.len(), unit, Sequence::new(scaled))
+        });
+        // A few huge moves reach far fewer positions than the table would hold.
+        if heap / *unit > 256 * CHEAP_TABLE
+            && amounts.first().is_some_and(|least| heap / least < 256)
+        {
+            return Ok(None);
+        }
+        sequence.reach(heap / *unit, job)?;
+        Ok(Some(sequence.get(heap / *unit)))
     }
 }
 
@@ -120,7 +147,7 @@ impl Game for Subtraction {
     }
 
     fn engine(&self, _: Play) -> Option<Box<dyn Engine<u64>>> {
-        Some(Box::new(Sequence::new(self.clone())))
+        Some(Box::new(TableEngine { game: self.clone(), table: None }))
     }
 }
 

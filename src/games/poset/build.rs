@@ -51,21 +51,33 @@ impl<T: Clone + Eq + Hash + Debug> Poset<T> {
             invalid(&given[index], "lies on a cycle of relations; remove one of them")
         })?;
         let mut place = vec![0; order.len()];
-        let mut cones = vec![Elements::default(); order.len()];
-        for (at, &index) in order.iter().enumerate().rev() {
-            place[index] = at;
-            let add = |cone: Elements, &upper: &usize| {
-                if cone.contains(place[upper]) { cone } else { cone.union(&cones[place[upper]]) }
-            };
-            cones[at] = above[index].iter().fold(Elements::of([at]), add);
-        }
+        order.iter().enumerate().for_each(|(at, &index)| place[index] = at);
+        let cones = closure(order.iter().rev(), &above, &place);
+        let mut comparable = closure(order.iter(), &below, &place);
+        comparable.iter_mut().zip(&cones).for_each(|(lower, cone)| *lower = cone.union(lower));
         index_of.values_mut().for_each(|index| *index = place[*index]);
         Ok(Self {
             elements: order.into_iter().map(|index| given[index].clone()).collect(),
             index_of,
             cones,
+            comparable,
         })
     }
+}
+
+/// By place: each element and all that `links` lead to. `indices` has an element after its links.
+fn closure<'a>(
+    indices: impl Iterator<Item = &'a usize>,
+    links: &[Vec<usize>],
+    place: &[usize],
+) -> Vec<Elements> {
+    let mut reached = vec![Elements::default(); place.len()];
+    for &index in indices {
+        let add = |all: Elements, at| if all.contains(at) { all } else { all.union(&reached[at]) };
+        let linked = links[index].iter().map(|&other| place[other]);
+        reached[place[index]] = linked.fold(Elements::of([place[index]]), add);
+    }
+    reached
 }
 
 /// The indices with each before those above it, or else an index on a cycle.

@@ -13,7 +13,7 @@ use super::packed_poset::{self, PackedSolver};
 use crate::error::abridged;
 use crate::{Engine, Error, Game, Job, NamedMoves, Nimber, Outcome, Play};
 
-/// The order takes a bit for each pair of elements.
+/// The order takes two bits for each pair of elements.
 const MOST_ELEMENTS: usize = 1 << 15;
 
 /// Pick an element that remains, and remove it and everything above it.
@@ -37,6 +37,8 @@ pub struct Poset<T> {
     index_of: HashMap<T, usize>,
     /// For each element: itself and all above it.
     cones: Vec<Elements>,
+    /// For each element: its cone and all below it.
+    comparable: Vec<Elements>,
 }
 
 impl<T: Clone + Eq + Hash + Debug> Poset<T> {
@@ -63,26 +65,26 @@ impl<T: Clone + Eq + Hash + Debug> Poset<T> {
         Ok(Elements::of(remaining.into_iter().map(index).collect::<Result<Vec<_>, _>>()?))
     }
 
+    /// The elements of `position`.
+    pub fn remaining(&self, position: &Elements) -> impl Iterator<Item = &T> {
+        self.picks(position).map(|index| &self.elements[index])
+    }
+
     /// The picks of `position`. An index that this poset does not have is no pick.
     fn picks(&self, position: &Elements) -> impl Iterator<Item = usize> {
         position.indices().take_while(|&index| index < self.cones.len())
     }
 
-    /// The connected part of `position` that holds its first element, as a union of cones.
+    /// The connected part of `position` that holds its first element.
     fn first_part(&self, position: &Elements) -> Option<Elements> {
-        let cone = |index: usize| self.cones[index].intersection(position);
-        let mut part = cone(self.picks(position).next()?);
-        loop {
-            let before = part.len();
-            for index in self.picks(&position.without(&part)) {
-                if !part.contains(index) && self.cones[index].meets(&part) {
-                    part = part.union(&cone(index));
-                }
-            }
-            if part.len() == before {
-                return Some(part);
+        let (mut outside, mut edge) = (position.clone(), vec![self.picks(position).next()?]);
+        while let Some(index) = edge.pop().filter(|_| outside.len() > 0) {
+            if self.comparable[index].meets(&outside) {
+                edge.extend(self.comparable[index].intersection(&outside).indices());
+                outside = outside.without(&self.comparable[index]);
             }
         }
+        Some(position.without(&outside))
     }
 }
 
@@ -128,7 +130,7 @@ impl<T: Clone + Eq + Hash + Debug + Sync> NamedMoves for Poset<T> {
     type Move = T;
 
     fn moves(&self, position: &Elements) -> impl Iterator<Item = T> {
-        self.picks(position).map(|pick| self.elements[pick].clone())
+        self.remaining(position).cloned()
     }
 
     fn apply(&self, position: &Elements, pick: &T) -> Result<Elements, Error> {

@@ -16,6 +16,8 @@ use crate::games::chomp::sweep::Sweep;
 use crate::{Error, FileProblem, Job};
 
 const TIME_BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(1);
+/// A killed build holds its lock until the system has freed its memory.
+const LONGEST_WAIT_FOR_LOCK: Duration = Duration::from_secs(2);
 
 impl Failure {
     fn at(self, path: &Path) -> Error {
@@ -118,12 +120,17 @@ fn sync_folder(path: &Path) -> io::Result<()> {
     if cfg!(unix) { File::open(folder_of(path))?.sync_all() } else { Ok(()) }
 }
 
-fn lock(file: &File) -> Result<(), Failure> {
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => Err(Failure::File(FileProblem::InUse)),
-        // Some file systems have no locks, which is no reason to refuse the work.
-        Ok(()) | Err(TryLockError::Error(_)) => Ok(()),
+fn lock(file: &File, check: impl Fn() -> Result<(), Error>) -> Result<(), Failure> {
+    let start = Instant::now();
+    // Any other error means a file system without locks, which is no reason to refuse the work.
+    while let Err(TryLockError::WouldBlock) = file.try_lock() {
+        if start.elapsed() >= LONGEST_WAIT_FOR_LOCK {
+            return Err(Failure::File(FileProblem::InUse));
+        }
+        check()?;
+        std::thread::sleep(Duration::from_millis(10));
     }
+    Ok(())
 }
 
 pub(super) fn load(path: &Path, job: &Job) -> Result<Table, Error> {
@@ -145,7 +152,7 @@ pub(super) fn save(table: &Table, path: &Path) -> Result<(), Error> {
             // An empty file, such as a fresh temporary one, has nothing to lose.
             Ok(file) if file.metadata().is_ok_and(|found| found.is_file() && found.len() == 0) => {}
             Ok(file) => {
-                lock(&file)?;
+                lock(&file, || Ok(()))?;
                 Reader::new(file, Some((table.rows, table.columns)))?;
             }
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
@@ -167,7 +174,7 @@ pub(super) fn resume(path: &Path, rows: usize, columns: usize, job: &Job) -> Res
         // A finished table may be read-only, so not being able to write matters only later.
         let writable = OpenOptions::new().read(true).write(true).open(path);
         let file = writable.as_ref().map_or_else(|_| File::open(path), File::try_clone)?;
-        let locked = lock(&file);
+        let locked = lock(&file, || job.check());
         let mut reader = Reader::new(file, Some((rows, columns)))?;
         let (mut table, finished) = reader.read(job)?;
         if !finished {

@@ -20,7 +20,7 @@ use crate::{Error, Job, Limits, Outcome, Play};
 ///
 /// let table = Table::build(8, 10, &Limits::default())?;
 /// assert_eq!(table.outcome(&"3,2".parse()?)?, Outcome::Loss);
-/// assert_eq!(table.winning_bites(&"3x5".parse()?)?, [Bite { row: 3, column: 4 }]);
+/// assert_eq!(table.winning_moves(&"3x5".parse()?)?, [Bite { row: 3, column: 4 }]);
 /// assert_eq!(table.p_positions().count() as u64, table.count_p_positions());
 /// # Ok::<(), impartial::Error>(())
 /// ```
@@ -89,7 +89,7 @@ impl Table {
     }
 
     /// Every winning bite of `board`, in ascending order.
-    pub fn winning_bites(&self, board: &Board) -> Result<Vec<Bite>, Error> {
+    pub fn winning_moves(&self, board: &Board) -> Result<Vec<Bite>, Error> {
         self.require_inside(board)?;
         self.sweep.bites_to_value(board, 0, || Ok(()))
     }
