@@ -39,6 +39,21 @@ pub(super) fn sentinel_depth(depth: usize) -> Option<usize> {
     depth.checked_ilog2().map(|power| (1 << power) - 1)
 }
 
+/// Why the listing of successors breaks off.
+enum Pause {
+    Full,
+    Decided,
+    /// Boxed, so that the usual result fits in registers.
+    Failed(Box<Error>),
+}
+
+impl From<Error> for Pause {
+    #[cold]
+    fn from(error: Error) -> Self {
+        Self::Failed(Box::new(error))
+    }
+}
+
 struct Frame<S, Q> {
     state: S,
     summary: Q,
@@ -214,13 +229,12 @@ impl<G: Game, Q: Question> Run<'_, G, Q> {
         let next_batch = 'listing: loop {
             handful.clear();
             let (mut listed, mut held) = (0, 0);
-            for next in successors.by_ref().take(Q::HANDFUL) {
+            // Unlike `for`, this runs nested iterators as nested loops, whatever gets inlined.
+            let stop = successors.try_for_each(|next| {
                 pacer.step()?;
-                listed += 1;
                 if let Some(answer) = Q::closed_form(rules, &next) {
                     if summary.absorb(answer, spill)? {
-                        memory.shrink(held);
-                        break 'listing None;
+                        return Err(Pause::Decided);
                     }
                 } else {
                     let next = rules.canonical(next);
@@ -228,8 +242,15 @@ impl<G: Game, Q: Question> Run<'_, G, Q> {
                     held += rules.heap_bytes(&next);
                     handful.push(next);
                 }
-            }
+                listed += 1;
+                if listed < Q::HANDFUL { Ok(()) } else { Err(Pause::Full) }
+            });
             memory.shrink(held);
+            match stop {
+                Ok(()) | Err(Pause::Full) => {}
+                Err(Pause::Decided) => break None,
+                Err(Pause::Failed(error)) => return Err(*error),
+            }
             for answer in handful.look_up(memo, memory)? {
                 if summary.absorb(answer, spill)? {
                     break 'listing None;
