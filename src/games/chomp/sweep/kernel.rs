@@ -65,6 +65,7 @@ impl<S: Simd> Kernel<'_, S> {
                     return Ok(self.found);
                 }
                 rows += 1;
+                self.shade_sub_block(rows);
                 continue;
             }
             steps = steps.wrapping_add(1);
@@ -72,11 +73,7 @@ impl<S: Simd> Kernel<'_, S> {
                 job.check()?;
             }
 
-            let (shadow, at) = (&mut level.shadow[..], level.at);
-            for &rank in &self.losses[level.first_loss..self.found] {
-                bits::set(shadow, rank - at);
-            }
-            bits::grow(simd, shadow, ranking, rows - 1, level.length, job)?;
+            bits::grow(simd, &mut level.shadow, ranking, rows - 1, level.length, job)?;
             level.at += ranking.size(rows - 1, level.length) as usize;
             level.length += 1;
             level.first_loss = self.found;
@@ -89,6 +86,17 @@ impl<S: Simd> Kernel<'_, S> {
                 bits::or_into(simd, self.won, at, &self.levels[rows].shadow, len, job)?;
                 self.enter(block, at);
                 rows -= 1;
+            }
+        }
+    }
+
+    /// Adds the losses of the sub-block just finished to the shadow, if another follows it.
+    #[inline(always)]
+    fn shade_sub_block(&mut self, rows: usize) {
+        let level = &mut self.levels[rows];
+        if level.length < level.bound {
+            for &rank in &self.losses[level.first_loss..self.found] {
+                bits::set(&mut level.shadow, rank - level.at);
             }
         }
     }
@@ -111,7 +119,7 @@ impl<S: Simd> Kernel<'_, S> {
         }
     }
 
-    /// Solves a block that needs no sub-blocks, or returns `false`.
+    /// Solves a block that needs no sub-blocks, or returns `false`. Its losses join the shadow.
     #[inline(always)]
     fn solve_directly(&mut self, block: Block, at: usize, shadow: Option<usize>) -> bool {
         let leaf = &self.leaves.by_rows[block.rows];
@@ -121,14 +129,20 @@ impl<S: Simd> Kernel<'_, S> {
             for offset in (0..len).step_by(VECTOR_BITS) {
                 if let Some(open) = bits::first_open(self.simd, self.wins(at, offset, shadow)) {
                     let rank = offset + open;
-                    self.losses[self.found] = at + rank;
-                    self.found += usize::from(rank < len);
+                    if rank < len {
+                        self.losses[self.found] = at + rank;
+                        self.found += 1;
+                        if let Some(rows) = shadow {
+                            bits::set(&mut self.levels[rows].shadow, rank);
+                        }
+                    }
                     break;
                 }
             }
         } else if block.bound <= leaf.bound {
             let wins = [self.wins(at, 0, shadow), self.wins(at, VECTOR_BITS, shadow)];
             let (losses, found) = (&mut self.losses[..], &mut self.found);
+            let mut shadow = shadow.map(|rows| &mut self.levels[rows].shadow[..]);
             leaf.solve(
                 self.simd,
                 block.bound,
@@ -137,6 +151,9 @@ impl<S: Simd> Kernel<'_, S> {
                 |rank, _| {
                     losses[*found] = at + rank;
                     *found += 1;
+                    if let Some(shadow) = &mut shadow {
+                        bits::set(shadow, rank);
+                    }
                 },
             );
         } else {
@@ -150,7 +167,8 @@ impl<S: Simd> Kernel<'_, S> {
     fn enter(&mut self, block: Block, at: usize) {
         let (simd, leaf) = (self.simd, &self.leaves.by_rows[block.rows]);
         let last_start = self.ranking.before(block.rows, leaf.bound) as usize;
-        let (found_before, mut first_loss) = (self.found, self.found);
+        let found_before = self.found;
+        let mut padded = [0; 4 * LANES + 1];
         let mut shaded: Pair<S> = [u64x8::splat(simd, 0); 2];
         if leaf.bound > 0 {
             let wins = [self.wins(at, 0, None), self.wins(at, VECTOR_BITS, None)];
@@ -163,11 +181,10 @@ impl<S: Simd> Kernel<'_, S> {
                 |rank, parents| {
                     losses[*found] = at + rank;
                     *found += 1;
-                    // The parents that earlier losses have in the last sub-block are its shadow.
-                    let earlier = rank < last_start;
-                    let keep = u64x8::splat(simd, u64::from(earlier).wrapping_neg());
+                    // The last sub-block's shadow: its own losses, and the parents of earlier ones.
+                    let keep = u64x8::splat(simd, u64::from(rank < last_start).wrapping_neg());
                     shaded = [shaded[0] | (parents[0] & keep), shaded[1] | (parents[1] & keep)];
-                    first_loss += usize::from(earlier);
+                    bits::set(&mut padded, rank);
                 },
             );
         } else if self.won[at / 64] >> (at % 64) & 1 == 0 {
@@ -182,9 +199,8 @@ impl<S: Simd> Kernel<'_, S> {
             return;
         }
 
-        let mut padded = [0; 4 * LANES + 1];
-        bits::store(shaded[0], &mut padded, 0);
-        bits::store(shaded[1], &mut padded, LANES);
+        bits::store(shaded[0] | bits::load(simd, &padded, 0), &mut padded, 0);
+        bits::store(shaded[1] | bits::load(simd, &padded, LANES), &mut padded, LANES);
         let level = &mut self.levels[block.rows];
         bits::store(bits::vector_at(simd, &padded, last_start), &mut level.shadow, 0);
         bits::store(
@@ -193,6 +209,6 @@ impl<S: Simd> Kernel<'_, S> {
             LANES,
         );
         (level.bound, level.length) = (block.bound, leaf.bound);
-        (level.at, level.first_loss) = (at + last_start, first_loss);
+        level.at = at + last_start;
     }
 }
