@@ -11,6 +11,8 @@ const SKIP: usize = 0xfff;
 /// The pairs of steps from one signpost to the next.
 const STRETCH: usize = 48;
 const STRETCHES_BETWEEN_CHECKS: usize = 1 << 14;
+/// The ranks that are turned into steps together.
+const GROUP: usize = 16;
 
 type StepPair = [u8; 3];
 
@@ -41,6 +43,16 @@ fn unpack(pair: &StepPair) -> [usize; 2] {
     [load(pair) & SKIP, load(&pair[1..]) >> 4]
 }
 
+/// The steps from `at` through `ranks`, unless one needs a skip. This compiles to vector code.
+#[inline(always)]
+fn plain_steps(at: usize, ranks: &[usize; GROUP]) -> Option<[u16; GROUP]> {
+    let gaps: [usize; GROUP] = std::array::from_fn(|index| {
+        ranks[index] - index.checked_sub(1).map_or(at, |previous| ranks[previous])
+    });
+    // `SKIP` is all ones, so one OR tests every gap against it.
+    (gaps.iter().fold(0, |all, gap| all | (gap + 1)) <= SKIP).then(|| gaps.map(|gap| gap as u16))
+}
+
 impl Losses {
     /// An empty list with room for `pairs` pairs of steps.
     fn with_room(pairs: usize, job: &Job) -> Result<Self, Error> {
@@ -68,11 +80,18 @@ impl Losses {
         let (steps, mut used, mut at) = (&mut steps[..], 0, 0);
         for ranks in ranks.chunks(STRETCH * STRETCHES_BETWEEN_CHECKS) {
             job.check()?;
-            for &rank in ranks {
-                while rank - at >= SKIP {
-                    (steps[used], used, at) = (SKIP as u16, used + 1, at + SKIP);
+            for group in ranks.chunks(GROUP) {
+                if let Some(plain) = group.first_chunk().and_then(|group| plain_steps(at, group)) {
+                    steps[used..used + GROUP].copy_from_slice(&plain);
+                    (used, at) = (used + GROUP, group[GROUP - 1]);
+                    continue;
                 }
-                (steps[used], used, at) = ((rank - at) as u16, used + 1, rank);
+                for &rank in group {
+                    while rank - at >= SKIP {
+                        (steps[used], used, at) = (SKIP as u16, used + 1, at + SKIP);
+                    }
+                    (steps[used], used, at) = ((rank - at) as u16, used + 1, rank);
+                }
             }
         }
         let end = (used + (len - at).div_ceil(SKIP)).next_multiple_of(2);

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Layout, Ranking, Sweep};
+use super::{Layout, Losses, Ranking, Sweep};
 use crate::games::chomp::Board;
 use crate::{Chomp, Job, Limits, Play, Solver};
 
@@ -61,5 +61,16 @@ proptest! {
         let whole = swept(&board, Layout::AtMost(u64::MAX), Play::Normal, 1, 1);
         let cut = swept(&board, layout, Play::Normal, threads, 1);
         prop_assert!(whole.losses().eq(cut.losses()));
+    }
+
+    #[test]
+    fn lists_keep_gaps_around_the_largest_step(
+        gaps in prop::collection::vec(prop_oneof![30 => 1..64usize, 1 => 4093..4098usize], 0..2000),
+    ) {
+        let reach = |at: &mut usize, gap| Some(std::mem::replace(at, *at + gap));
+        let ranks: Vec<_> = gaps.iter().scan(0, reach).collect();
+        let (len, job) = (gaps.iter().sum::<usize>() + 1, Job::standalone(&Limits::default()));
+        let list = Losses::encode(&ranks, len, &mut vec![], &mut job.reservation(), &job).unwrap();
+        prop_assert_eq!(list.ranks_from(0).collect::<Vec<_>>(), ranks);
     }
 }

@@ -24,6 +24,7 @@ struct Task<'a> {
 
 impl Task<'_> {
     /// Adds the chunk's list from the pass before to its positions of lower value.
+    #[inline(always)]
     fn record_previous_pass(&self, index: usize) -> Result<(), Error> {
         let Self { sweep, value, chunk, job } = *self;
         let Some(previous) = value.checked_sub(1) else { return Ok(()) };
@@ -94,7 +95,7 @@ impl Worker {
         let task = Task { sweep, value, chunk: sweep.chunks.all[index], job };
         let (ranking, Chunk { block, len, .. }) = (&sweep.ranking, task.chunk);
         let level = fearless_simd::Level::new();
-        task.record_previous_pass(index)?;
+        dispatch!(level, _simd => task.record_previous_pass(index))?;
         if task.has_losing_base() {
             return Losses::encode(&[], len, &mut self.steps, &mut self.memory, job);
         }
