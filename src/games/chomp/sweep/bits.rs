@@ -19,6 +19,23 @@ pub(super) fn words_for(len: usize) -> usize {
     len / 64 + 3 * LANES
 }
 
+/// Runs vector code inline, but in a stack frame of its own in a debug build.
+///
+/// Unoptimised code shares no stack slots, so the kernel inlined whole would take up to 372 KiB.
+macro_rules! framed {
+    ($simd:expr, $work:expr) => {{
+        #[cfg(debug_assertions)]
+        let result = $simd.vectorize(
+            #[inline(always)]
+            || $work,
+        );
+        #[cfg(not(debug_assertions))]
+        let result = $work;
+        result
+    }};
+}
+pub(super) use framed;
+
 #[inline(always)]
 pub(super) fn set(bits: &mut [u64], at: usize) {
     bits[at / 64] |= 1 << (at % 64);
@@ -45,7 +62,7 @@ fn funnel<S: Simd>(simd: S, low: &[u64; LANES], high: &[u64; LANES], shift: usiz
 #[inline(always)]
 pub(super) fn vector_at<S: Simd>(simd: S, bits: &[u64], at: usize) -> u64x8<S> {
     let words = &bits[at / 64..at / 64 + LANES + 1];
-    funnel(simd, &words.as_chunks().0[0], &words[1..].as_chunks().0[0], at % 64)
+    framed!(simd, funnel(simd, &words.as_chunks().0[0], &words[1..].as_chunks().0[0], at % 64))
 }
 
 #[inline(always)]

@@ -7,7 +7,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
-use super::bits::{self, LANES, VECTOR_BITS};
+use super::bits::{self, LANES, VECTOR_BITS, framed};
 use super::leaves::{LEAF_BITS, Leaves, Pair};
 use super::ranking::{Block, Ranking};
 use crate::{Error, Job, Reservation};
@@ -53,10 +53,10 @@ impl<S: Simd> Kernel<'_, S> {
     pub(super) fn solve(mut self, whole: Block) -> Result<usize, Error> {
         let (simd, ranking, job) = (self.simd, self.ranking, self.job);
         self.make_room_for_a_leaf()?;
-        if self.solve_directly(whole, 0, None) {
+        if framed!(simd, self.solve_directly(whole, 0, None)) {
             return Ok(self.found);
         }
-        self.enter(whole, 0);
+        framed!(simd, self.enter(whole, 0));
         let (mut rows, mut steps) = (whole.rows, 0u32);
         loop {
             let level = &mut self.levels[rows];
@@ -80,11 +80,11 @@ impl<S: Simd> Kernel<'_, S> {
 
             let (block, at) = (ranking.block(rows - 1, level.length), level.at);
             self.make_room_for_a_leaf()?;
-            if !self.solve_directly(block, at, Some(rows)) {
+            if !framed!(simd, self.solve_directly(block, at, Some(rows))) {
                 let len = ranking.size(block.rows, block.bound) as usize;
                 bits::clear_after(&mut self.levels[rows].shadow, len);
                 bits::or_into(simd, self.won, at, &self.levels[rows].shadow, len, job)?;
-                self.enter(block, at);
+                framed!(simd, self.enter(block, at));
                 rows -= 1;
             }
         }
