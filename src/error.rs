@@ -137,6 +137,14 @@ impl Error {
     }
 }
 
+/// `None` where a cycle leaves a value undefined.
+pub(crate) fn unless_cyclic<T>(answer: Result<T, Error>) -> Result<Option<T>, Error> {
+    match answer {
+        Err(Error::Cycle { .. }) => Ok(None),
+        answer => answer.map(Some),
+    }
+}
+
 /// The start of `text`, so that a huge position makes no huge message.
 pub(crate) fn abridged(text: fmt::Arguments<'_>) -> String {
     struct Capped(String);

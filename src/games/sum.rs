@@ -7,6 +7,7 @@ use std::fmt::{self, Display};
 use std::sync::Arc;
 
 use crate::control::allocation_bytes;
+use crate::error::unless_cyclic;
 use crate::{Engine, Error, Game, Job, NamedMoves, Nimber, Outcome, Play, Solver};
 
 /// Two games side by side. Nest it for more.
@@ -74,14 +75,6 @@ impl<A: Display, B: Display> Display for Side<A, B> {
 impl<M: Display> Display for InPart<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "part {}: {}", self.part, self.chosen)
-    }
-}
-
-/// Leaves a question to the search of the whole sum if a part has no Grundy value.
-fn unless_cyclic<T>(answer: impl FnOnce() -> Result<T, Error>) -> Result<Option<T>, Error> {
-    match answer() {
-        Err(Error::Cycle { .. }) => Ok(None),
-        answer => answer.map(Some),
     }
 }
 
@@ -160,7 +153,8 @@ impl<A: Game + Send, B: Game + Send> Engine<(A::State, B::State)> for PairEngine
         (a, b): &(A::State, B::State),
         job: &Job,
     ) -> Result<Option<Nimber>, Error> {
-        unless_cyclic(|| Ok(self.0.within(job).grundy(a)? ^ self.1.within(job).grundy(b)?))
+        let left = self.0.within(job).grundy(a);
+        unless_cyclic(left.and_then(|left| Ok(left ^ self.1.within(job).grundy(b)?)))
     }
 
     fn outcome(
@@ -320,7 +314,7 @@ impl<G: Game> ListEngine<G> {
 
 impl<G: Game + Send> Engine<Vec<G::State>> for ListEngine<G> {
     fn grundy(&mut self, parts: &Vec<G::State>, job: &Job) -> Result<Option<Nimber>, Error> {
-        unless_cyclic(|| self.nim_sum(parts, job))
+        unless_cyclic(self.nim_sum(parts, job))
     }
 
     fn outcome(&mut self, parts: &Vec<G::State>, job: &Job) -> Result<Option<Outcome>, Error> {

@@ -7,7 +7,7 @@ use super::memo::StateSet;
 use super::methods::{Query, Tables};
 use super::rules::Rules;
 use crate::control::Pacer;
-use crate::error::abridged;
+use crate::error::{abridged, unless_cyclic};
 use crate::{Error, Game, Nimber, Outcome};
 
 /// The first position where a claim and the solver disagree.
@@ -178,14 +178,6 @@ fn agree<T: PartialEq + Debug>(
     }
 }
 
-/// `None` where a cycle leaves a value undefined.
-fn defined<T>(answer: Result<T, Error>) -> Result<Option<T>, Error> {
-    match answer {
-        Err(Error::Cycle { .. }) => Ok(None),
-        answer => answer.map(Some),
-    }
-}
-
 impl<G: Game> Audit<'_, G> {
     fn run(
         &mut self,
@@ -230,7 +222,7 @@ impl<G: Game> Audit<'_, G> {
     fn hooks(&mut self, state: &G::State, reached: usize) -> Result<(), Finding> {
         let hooks = self.hooked.rules;
         let verdict = self.plain.verdict(state)?;
-        let value = defined(self.plain.grundy(state))?;
+        let value = unless_cyclic(self.plain.grundy(state))?;
 
         let twin = hooks.canonical(state.clone());
         if twin != *state {
@@ -243,7 +235,7 @@ impl<G: Game> Audit<'_, G> {
             )?;
             let said = Some(said.remoteness());
             agree(Hook::Canonical, "a position with remoteness", said, verdict.remoteness())?;
-            let said = Some(defined(self.plain.grundy(&twin))?);
+            let said = Some(unless_cyclic(self.plain.grundy(&twin))?);
             agree(Hook::Canonical, "a position with value", said, value)?;
         }
         let bound = Some(hooks.reachable_at_least(state)).filter(|&bound| bound > reached as u64);
@@ -252,7 +244,7 @@ impl<G: Game> Audit<'_, G> {
         agree(Hook::KnownGrundy, "value", hooks.stated_grundy(state).map(Some), value)?;
 
         if let (Some(parts), Some(value)) = (hooks.parts(state), value) {
-            let sum = defined(parts.map(|part| self.plain.grundy(&part)).sum())?;
+            let sum = unless_cyclic(parts.map(|part| self.plain.grundy(&part)).sum())?;
             agree(Hook::Parts, "parts of nim-sum", Some(sum), Some(value))?;
         }
         for asked in values_to_ask(value) {
@@ -269,7 +261,7 @@ impl<G: Game> Audit<'_, G> {
         }
         let said = self.hooked.ask_engine(|engine, job| engine.outcome(state, job))?;
         agree(Hook::Engine, "outcome", said, self.plain.outcome(state)?)?;
-        let value = defined(self.plain.grundy(state))?;
+        let value = unless_cyclic(self.plain.grundy(state))?;
         if let Some(value) = value {
             let said = self.hooked.ask_engine(|engine, job| engine.grundy(state, job))?;
             agree(Hook::Engine, "value", said, value)?;
@@ -278,7 +270,7 @@ impl<G: Game> Audit<'_, G> {
             let listed = self.hooked.ask_engine(|engine, job| {
                 engine.successors_with_grundy(state, asked, usize::MAX, job)
             });
-            if let Some(Some(listed)) = defined(listed)? {
+            if let Some(Some(listed)) = unless_cyclic(listed)? {
                 self.same_successors(Hook::Engine, state, asked, listed.into_iter())?;
             }
         }
