@@ -43,7 +43,7 @@ fn unpack(pair: &StepPair) -> [usize; 2] {
     [load(pair) & SKIP, load(&pair[1..]) >> 4]
 }
 
-/// The steps from `at` through `ranks`, unless one needs a skip. This compiles to vector code.
+/// The steps from `at` through `ranks`, unless one needs a skip.
 #[inline(always)]
 fn plain_steps(at: usize, ranks: &[usize; GROUP]) -> Option<[u16; GROUP]> {
     let gaps: [usize; GROUP] = std::array::from_fn(|index| {
