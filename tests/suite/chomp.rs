@@ -214,7 +214,7 @@ fn known_loss_counts() {
 #[test]
 #[ignore = "takes minutes"]
 fn all_known_loss_counts() {
-    check_known_loss_counts(40);
+    check_known_loss_counts(56);
 }
 
 #[test]
