@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use super::{Ledger, Limits, Method, Reservation, Stats};
-use crate::Error;
+use crate::error::Error;
 
 const MILLISECONDS_BETWEEN_REPORTS: u64 = 100;
 const MOST_THREADS: usize = 256;

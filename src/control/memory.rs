@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::Error;
+use crate::error::Error;
 
 /// The memory that one solver holds, across its queries and threads.
 #[derive(Debug, Default)]

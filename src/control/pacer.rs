@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::Job;
-use crate::Error;
+use crate::error::Error;
 
 /// Calls [`Job::check`] once in so many steps: rarely when steps are fast, always when slow.
 pub(crate) struct Pacer<'a> {

@@ -5,8 +5,10 @@ use std::str::FromStr;
 
 use num_integer::Integer;
 
-use super::text::{Text, serde_as_text};
-use crate::{Error, Game, NamedMoves, Nimber, Outcome, Play};
+use crate::error::Error;
+use crate::game::{Game, NamedMoves};
+use crate::games::support::text::{Text, serde_as_text};
+use crate::values::{Nimber, Outcome, Play};
 
 /// Two boxes hold stones. Empty one, then share the other's stones between both, leaving neither
 /// empty.

@@ -18,18 +18,16 @@
 //! | [`FnGame`], from a closure | anything | |
 
 pub mod chomp;
+mod combinators;
 pub mod cram;
 pub mod divisor;
 pub mod ferguson;
-mod fn_game;
-mod graph;
 pub mod heaps;
-mod packed_poset;
 pub mod poset;
-pub mod sum;
-mod text;
+mod support;
 pub mod wythoff;
 
+pub use combinators::{fn_game::FnGame, graph::Graph, sum};
 #[doc(no_inline)]
 pub use {
     chomp::Chomp,
@@ -41,4 +39,3 @@ pub use {
     sum::{Sum, SumOf},
     wythoff::Wythoff,
 };
-pub use {fn_game::FnGame, graph::Graph};

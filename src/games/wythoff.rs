@@ -5,8 +5,10 @@ use std::str::FromStr;
 
 use num_integer::Roots;
 
-use super::text::{Text, serde_as_text};
-use crate::{Error, Game, NamedMoves, Nimber, Outcome, Play};
+use crate::error::Error;
+use crate::game::{Game, NamedMoves};
+use crate::games::support::text::{Text, serde_as_text};
+use crate::values::{Nimber, Outcome, Play};
 
 /// Take any number of stones from one of two piles, or the same number from both.
 ///

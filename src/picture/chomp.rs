@@ -1,8 +1,9 @@
 //! A Chomp board with bites marked.
 
 use super::svg::{Canvas, INK};
-use crate::games::chomp::{Bite, Board};
-use crate::{Chomp, Error, NamedMoves};
+use crate::error::Error;
+use crate::game::NamedMoves;
+use crate::games::chomp::{Bite, Board, Chomp};
 
 /// Draws `board`, of up to 256 rows and columns, with the poison at the lower left and
 /// `winning_bites` marked. A bite that is not legal is an error.

@@ -2,7 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::{Error, Game, Outcome, Solver};
+use crate::error::Error;
+use crate::game::Game;
+use crate::solver::Solver;
+use crate::values::Outcome;
 
 const MOST_POSITIONS: usize = 1000;
 const MOST_MOVES: usize = 100_000;

@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::svg::{Canvas, INK};
-use crate::{Error, Nimber, Outcome};
+use crate::error::Error;
+use crate::values::{Nimber, Outcome};
 
 const LOSS: &str = "#14467a";
 

@@ -1,6 +1,6 @@
 //! A small canvas that the SVG pictures share.
 
-use crate::Error;
+use crate::error::Error;
 
 const MOST_PER_SIDE: u64 = 256;
 pub(super) const INK: &str = "#1a1a1a";

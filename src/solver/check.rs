@@ -7,8 +7,9 @@ use super::memo::StateSet;
 use super::methods::{Query, Tables};
 use super::rules::Rules;
 use crate::control::Pacer;
-use crate::error::{abridged, unless_cyclic};
-use crate::{Error, Game, Nimber, Outcome};
+use crate::error::{Error, abridged, unless_cyclic};
+use crate::game::Game;
+use crate::values::{Nimber, Outcome};
 
 /// The first position where a claim and the solver disagree.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -8,7 +8,8 @@ use std::hash::{BuildHasher, Hash};
 use foldhash::fast::FixedState;
 
 use super::memo::Memo;
-use crate::{Error, Reservation};
+use crate::control::Reservation;
+use crate::error::Error;
 
 /// A set of indices of a handful fits in a `u64`.
 pub(super) const MOST_AT_ONCE: usize = 64;

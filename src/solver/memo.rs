@@ -5,7 +5,8 @@ use std::hash::{BuildHasher, Hash};
 use foldhash::quality::FixedState;
 use hashbrown::HashTable;
 
-use crate::{Error, Job, Reservation};
+use crate::control::{Job, Reservation};
+use crate::error::Error;
 
 /// Each shard grows alone, so growth needs little spare memory and never holds up a stop.
 const SHARDS: usize = 255;

@@ -7,7 +7,10 @@ use super::question::{HowLong, Mex, WhoWins};
 use super::retrograde::{Retrograde, Verdict};
 use super::rules::Rules;
 use super::search::{Halt, Search};
-use crate::{Engine, Error, Game, Job, Method, Nimber, Outcome};
+use crate::control::{Job, Method};
+use crate::error::Error;
+use crate::game::{Engine, Game};
+use crate::values::{Nimber, Outcome};
 
 /// Everything a solver remembers, all of it under one convention.
 pub(super) struct Tables<S> {

@@ -20,8 +20,10 @@ pub use check::{Counterexample, Hook, HookFault};
 use methods::{Query, Tables};
 use rules::Rules;
 
-use crate::control::Ledger;
-use crate::{CancelToken, Error, Game, Job, Limits, Play, Stats};
+use crate::control::{CancelToken, Job, Ledger, Limits, Stats};
+use crate::error::Error;
+use crate::game::Game;
+use crate::values::Play;
 
 /// Answers questions about one game, and remembers what it learns between them.
 ///

@@ -1,7 +1,9 @@
 //! The questions that a [`Solver`] answers.
 
 use super::Solver;
-use crate::{Error, Game, NamedMoves, Nimber, Outcome};
+use crate::error::Error;
+use crate::game::{Game, NamedMoves};
+use crate::values::{Nimber, Outcome};
 
 /// # Questions about positions
 impl<G: Game> Solver<G> {

@@ -3,7 +3,10 @@
 use super::handful::MOST_AT_ONCE;
 use super::retrograde::Verdict;
 use super::rules::Rules;
-use crate::{Error, Game, Outcome, Play, Reservation};
+use crate::control::Reservation;
+use crate::error::Error;
+use crate::game::Game;
+use crate::values::{Outcome, Play};
 
 /// A running summary of one position's successors. Every answer is encoded as a `u64`.
 pub(super) trait Question: Default {

@@ -9,8 +9,10 @@ use std::hash::Hash;
 
 use super::memo::Memo;
 use super::rules::Rules;
-use crate::control::Pacer;
-use crate::{Error, Game, Job, Outcome, Play, Reservation};
+use crate::control::{Job, Pacer, Reservation};
+use crate::error::Error;
+use crate::game::Game;
+use crate::values::{Outcome, Play};
 
 /// An outcome with its remoteness: the remoteness doubled, plus one for a win.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

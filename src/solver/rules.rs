@@ -2,7 +2,8 @@
 //! convention that it does not cover.
 
 use crate::control::allocation_bytes;
-use crate::{Engine, Game, Nimber, Outcome, Play};
+use crate::game::{Engine, Game};
+use crate::values::{Nimber, Outcome, Play};
 
 pub(super) struct Rules<'a, G> {
     pub(super) game: &'a G,

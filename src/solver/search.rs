@@ -11,8 +11,9 @@ use super::memo::Memo;
 use super::question::{Question, Recalled, Spill};
 use super::retrograde::Retrograde;
 use super::rules::Rules;
-use crate::control::Pacer;
-use crate::{Error, Game, Job, Reservation};
+use crate::control::{Job, Pacer, Reservation};
+use crate::error::Error;
+use crate::game::Game;
 
 /// Why a search gave no answer.
 pub(super) enum Halt<S> {

@@ -3,8 +3,10 @@
 use super::memo::StateSet;
 use super::methods::Query;
 use super::question::WhoWins;
-use crate::control::Pacer;
-use crate::{Error, Game, Method, NamedMoves, Nimber, Outcome};
+use crate::control::{Method, Pacer};
+use crate::error::Error;
+use crate::game::{Game, NamedMoves};
+use crate::values::{Nimber, Outcome};
 
 impl<G: Game> Query<'_, G> {
     /// Up to `at_most` distinct `candidates` that pass `test`, in their order.

@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use smallvec::SmallVec;
 
-use crate::Error;
-use crate::games::text::{Text, serde_as_text, write_list};
+use crate::error::Error;
+use crate::games::support::text::{Text, serde_as_text, write_list};
 
 /// A move: the lower left cell of what is eaten. Rows and columns count from the poison at (1, 1).
 ///

@@ -2,7 +2,10 @@
 
 use super::Board;
 use super::sweep::{Layout, Ranking, Sweep};
-use crate::{Engine, Error, Job, Nimber, Outcome, Play};
+use crate::control::Job;
+use crate::error::Error;
+use crate::game::Engine;
+use crate::values::{Nimber, Outcome, Play};
 
 const MOST_KEPT: usize = 4;
 /// What starting a sweep costs, in positions.

@@ -9,7 +9,9 @@ mod theory;
 pub use board::{Bite, Board};
 pub use table::Table;
 
-use crate::{Engine, Error, Game, NamedMoves, Nimber, Outcome, Play};
+use crate::error::Error;
+use crate::game::{Engine, Game, NamedMoves};
+use crate::values::{Nimber, Outcome, Play};
 
 /// A bite takes a cell and all cells above it and to its right. The lower left cell is poison and
 /// is never taken, so under normal play whoever is left with it loses.

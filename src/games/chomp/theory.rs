@@ -1,7 +1,7 @@
 //! The closed forms of Chomp under normal play.
 
 use super::{Bite, Board};
-use crate::{Nimber, Outcome};
+use crate::values::{Nimber, Outcome};
 
 /// The arms of an L of width one, without the poison: along the row, and up the column.
 fn arms(board: &Board) -> Option<[u64; 2]> {

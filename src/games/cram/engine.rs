@@ -3,7 +3,11 @@
 use super::Grid;
 use super::layout::{Cells, Layout, Small, Tall};
 use super::regions::Regions;
-use crate::{Engine, Error, Job, Nimber, Outcome, Solver};
+use crate::control::Job;
+use crate::error::Error;
+use crate::game::Engine;
+use crate::solver::Solver;
+use crate::values::{Nimber, Outcome};
 
 type TallSolver<C> = Option<Solver<Regions<Tall<C>>>>;
 

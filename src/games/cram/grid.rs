@@ -4,8 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::layout::Cells;
-use crate::Error;
-use crate::games::text::{Text, serde_as_text};
+use crate::error::Error;
+use crate::games::support::text::{Text, serde_as_text};
 
 /// A move, named by its top left cell. Rows and columns count from 1, from the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -7,7 +7,9 @@ mod regions;
 
 pub use grid::{Domino, Grid};
 
-use crate::{Engine, Error, Game, NamedMoves, Outcome, Play};
+use crate::error::Error;
+use crate::game::{Engine, Game, NamedMoves};
+use crate::values::{Outcome, Play};
 
 /// Place a domino on two free cells that are neighbours, either way round.
 ///

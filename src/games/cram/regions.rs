@@ -5,7 +5,7 @@
 //! replaced by a mark on the neighbour, which merges many positions and many equivalent moves.
 
 use super::layout::{Cells, Layout};
-use crate::Game;
+use crate::game::Game;
 
 /// The free cells, and those of them that have a dead end.
 type Region<L> = (<L as Layout>::Cells, <L as Layout>::Cells);

@@ -1,8 +1,11 @@
 //! Handing positions of the divisor game to the shared search.
 
 use super::{Divisor, Numbers};
-use crate::games::packed_poset::{self, PackedSolver};
-use crate::{Engine, Error, Job, Nimber, Outcome, Play};
+use crate::control::Job;
+use crate::error::Error;
+use crate::game::Engine;
+use crate::games::support::packed_poset::{self, PackedSolver};
+use crate::values::{Nimber, Outcome, Play};
 
 pub(super) struct SearchEngine {
     play: Play,

@@ -5,7 +5,9 @@ mod numbers;
 
 pub use numbers::Numbers;
 
-use crate::{Engine, Error, Game, NamedMoves, Outcome, Play};
+use crate::error::Error;
+use crate::game::{Engine, Game, NamedMoves};
+use crate::values::{Outcome, Play};
 
 /// Pick a number that remains, and erase it and its divisors. Whoever erases the last one wins.
 ///
@@ -25,7 +27,7 @@ pub struct Divisor;
 
 impl Divisor {
     /// The most numbers that a position may hold for the search to accept it.
-    pub const MOST_SEARCHED: usize = super::packed_poset::MOST_ELEMENTS;
+    pub const MOST_SEARCHED: usize = crate::games::support::packed_poset::MOST_ELEMENTS;
 }
 
 impl Game for Divisor {

@@ -6,8 +6,8 @@ use std::str::FromStr;
 use num_integer::Integer;
 use smallvec::SmallVec;
 
-use crate::Error;
-use crate::games::text::{Text, serde_as_text, write_list};
+use crate::error::Error;
+use crate::games::support::text::{Text, serde_as_text, write_list};
 
 /// The first and the last of some consecutive numbers.
 type Run = (u32, u32);

@@ -6,8 +6,10 @@ use std::fmt;
 use super::Heaps;
 use super::sequence::Sequence;
 use super::sparse_space::SparseSpace;
-use crate::control::allocation_bytes;
-use crate::{Engine, Error, Job, Nimber};
+use crate::control::{Job, allocation_bytes};
+use crate::error::Error;
+use crate::game::Engine;
+use crate::values::Nimber;
 
 /// A move that replaces one heap by what is left of it: nothing, one heap or two.
 ///

@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use super::breaking::{Breaking, breaking_game};
 use super::{Heaps, Replace};
-use crate::{Error, Limits, Nimber};
+use crate::control::Limits;
+use crate::error::Error;
+use crate::values::Nimber;
 
 /// Break one heap into two of different sizes.
 ///

@@ -19,8 +19,8 @@ pub use sequence::Period;
 use smallvec::SmallVec;
 pub use subtraction::Subtraction;
 
-use super::text::{Text, serde_as_text, write_list};
-use crate::Error;
+use crate::error::Error;
+use crate::games::support::text::{Text, serde_as_text, write_list};
 
 /// Heaps side by side. Moves name a heap by its index, from 0. As text: `3,4,5`, or `[]` for none.
 ///

@@ -3,7 +3,9 @@
 use std::fmt;
 
 use super::Heaps;
-use crate::{Error, Game, NamedMoves, Nimber, Play};
+use crate::error::Error;
+use crate::game::{Game, NamedMoves};
+use crate::values::{Nimber, Play};
 
 /// Take any number of stones from one heap.
 ///

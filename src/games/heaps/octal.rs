@@ -5,8 +5,10 @@ use std::str::FromStr;
 
 use super::breaking::{Breaking, breaking_game};
 use super::{Heaps, Period, Replace};
-use crate::games::text::{Text, serde_as_text};
-use crate::{Error, Limits, Nimber};
+use crate::control::Limits;
+use crate::error::Error;
+use crate::games::support::text::{Text, serde_as_text};
+use crate::values::Nimber;
 
 /// A take-and-break game named by its octal code, such as `0.77`, `.77` or `4.72`.
 ///

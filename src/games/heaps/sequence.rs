@@ -1,6 +1,8 @@
 //! The Grundy values of single heaps, computed until a theorem proves that they repeat.
 
-use crate::{Error, Job, Limits, Nimber, Reservation};
+use crate::control::{Job, Limits, Reservation};
+use crate::error::Error;
+use crate::values::Nimber;
 
 /// The proved, minimal period of a game's values: G(n + period) = G(n) for all n ≥ preperiod.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

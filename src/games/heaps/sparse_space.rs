@@ -12,7 +12,8 @@ use fearless_simd::{Level, dispatch, u16x32};
 
 use super::breaking::Breaking;
 use super::sequence::{Period, Recurrence, stored};
-use crate::{Error, Job, Reservation};
+use crate::control::{Job, Reservation};
+use crate::error::Error;
 
 /// How many breaks are marked at a time.
 const BLOCK: usize = 256;

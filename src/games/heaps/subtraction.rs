@@ -4,8 +4,11 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::sequence::{Period, Recurrence, Sequence, stored};
-use crate::games::text::{Text, serde_as_text, write_list};
-use crate::{Engine, Error, Game, Job, Limits, NamedMoves, Nimber, Play, Reservation};
+use crate::control::{Job, Limits, Reservation};
+use crate::error::Error;
+use crate::game::{Engine, Game, NamedMoves};
+use crate::games::support::text::{Text, serde_as_text, write_list};
+use crate::values::{Nimber, Play};
 
 /// One heap, from which a move takes a number of stones in a fixed set. As text: `{2,3}`.
 ///

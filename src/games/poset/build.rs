@@ -6,8 +6,7 @@ use std::fmt::Debug;
 use std::hash::Hash;
 
 use super::{Elements, MOST_ELEMENTS, Poset};
-use crate::Error;
-use crate::error::abridged;
+use crate::error::{Error, abridged};
 
 fn too_many() -> Error {
     Error::TooLarge(format!("a poset takes at most {MOST_ELEMENTS} elements; use a smaller one"))

@@ -6,8 +6,8 @@ use std::str::FromStr;
 use smallvec::SmallVec;
 
 use super::MOST_ELEMENTS;
-use crate::Error;
-use crate::games::text::{Text, serde_as_text, write_list};
+use crate::error::Error;
+use crate::games::support::text::{Text, serde_as_text, write_list};
 
 /// The elements that remain, as indices into [`Poset::elements`](super::Poset::elements).
 ///

@@ -9,9 +9,11 @@ use std::hash::Hash;
 
 pub use elements::Elements;
 
-use super::packed_poset::{self, PackedSolver};
-use crate::error::abridged;
-use crate::{Engine, Error, Game, Job, NamedMoves, Nimber, Outcome, Play};
+use crate::control::Job;
+use crate::error::{Error, abridged};
+use crate::game::{Engine, Game, NamedMoves};
+use crate::games::support::packed_poset::{self, PackedSolver};
+use crate::values::{Nimber, Outcome, Play};
 
 /// The order takes two bits for each pair of elements.
 const MOST_ELEMENTS: usize = 1 << 15;

@@ -7,9 +7,9 @@ use std::sync::{OnceLock, RwLock, RwLockReadGuard, TryLockError, TryLockResult};
 
 use hashbrown::HashTable;
 
-use crate::control::Backoff;
+use crate::control::{Backoff, Job};
+use crate::error::Error;
 use crate::solver::memo::{Memo, hash_of};
-use crate::{Error, Job};
 
 /// A part's Grundy value, or a set of small values that it does not have.
 ///

@@ -15,8 +15,9 @@ use worker::{Goal, Leftovers, Worker};
 
 use super::rules::Rules;
 use super::search::Halt;
-use crate::control::Crew;
-use crate::{Game, Job, Nimber};
+use crate::control::{Crew, Job};
+use crate::game::Game;
+use crate::values::Nimber;
 
 /// More threads than this only repeat each other's work.
 const MOST_THREADS: usize = 8;

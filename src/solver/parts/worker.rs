@@ -9,11 +9,12 @@ use std::mem::{replace, take};
 
 use super::PartsSearch;
 use super::knowledge::{Findings, Known, Memos};
-use crate::control::{Crew, Pacer};
+use crate::control::{Crew, Job, Pacer, Reservation};
+use crate::error::Error;
+use crate::game::Game;
 use crate::solver::memo::hash_of;
 use crate::solver::rules::Rules;
 use crate::solver::search::{Halt, sentinel_depth};
-use crate::{Error, Game, Job, Reservation};
 
 /// Threads part ways near the root, so only this many frames concern the others.
 const WATCHED_FRAMES: usize = 64;

@@ -7,7 +7,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
 use super::ranking::Ranking;
-use crate::{Error, Job};
+use crate::control::Job;
+use crate::error::Error;
 
 pub(super) const LANES: usize = 8;
 pub(super) const VECTOR_BITS: usize = 64 * LANES;

@@ -1,7 +1,8 @@
 //! Cutting the ranks into chunks: the unit of storage, of threading and of checkpoints.
 
 use super::ranking::{Block, Ranking};
-use crate::{Error, Job, Reservation};
+use crate::control::{Job, Reservation};
+use crate::error::Error;
 
 /// Where to cut. Table files record it, so the choice below is free to change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,7 +10,8 @@ use fearless_simd::u64x8;
 use super::bits::{self, LANES, VECTOR_BITS, framed};
 use super::leaves::{LEAF_BITS, Leaves, Pair};
 use super::ranking::{Block, Ranking};
-use crate::{Error, Job, Reservation};
+use crate::control::{Job, Reservation};
+use crate::error::Error;
 
 const STEPS_BETWEEN_CHECKS: u32 = 1 << 12;
 

@@ -5,7 +5,8 @@ use fearless_simd::u64x8;
 
 use super::bits::{self, LANES, VECTOR_BITS};
 use super::ranking::Ranking;
-use crate::{Error, Job, Reservation};
+use crate::control::{Job, Reservation};
+use crate::error::Error;
 
 pub(super) const LEAF_BITS: usize = 2 * VECTOR_BITS;
 

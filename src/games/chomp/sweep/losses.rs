@@ -4,8 +4,8 @@
 //! loss there, except the largest, which only moves on. The last step passes the chunk's end.
 
 use super::bits;
-use crate::control::allocation_bytes;
-use crate::{Error, Job, Reservation};
+use crate::control::{Job, Reservation, allocation_bytes};
+use crate::error::Error;
 
 const SKIP: usize = 0xfff;
 /// The pairs of steps from one signpost to the next.

@@ -22,7 +22,9 @@ use passes::{Passes, Workshop};
 pub(super) use ranking::Ranking;
 
 use super::{Bite, Board};
-use crate::{Error, Job, Play, Reservation};
+use crate::control::{Job, Reservation};
+use crate::error::Error;
+use crate::values::Play;
 
 /// Threads may run this far ahead of the earliest unfinished pass.
 const PASSES_AT_ONCE: usize = 24;

@@ -12,8 +12,8 @@ use super::Sweep;
 use super::chunks::Layout;
 use super::leaves::Leaves;
 use super::worker::Worker;
-use crate::control::{Backoff, Crew};
-use crate::{Error, Job};
+use crate::control::{Backoff, Crew, Job};
+use crate::error::Error;
 
 /// With fewer chunks than this for each, threads mostly wait for one another.
 const CHUNKS_PER_THREAD: usize = 4;

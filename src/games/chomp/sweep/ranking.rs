@@ -1,7 +1,8 @@
 //! Numbering the shapes inside a board in lexicographic order of their row lengths.
 
+use crate::control::{Job, Reservation};
+use crate::error::Error;
 use crate::games::chomp::Board;
-use crate::{Error, Job, Reservation};
 
 /// Every way to fill the last `rows` rows with lengths of at most `bound`.
 ///

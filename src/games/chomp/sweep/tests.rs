@@ -4,8 +4,10 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::{Layout, Losses, Ranking, Sweep};
-use crate::games::chomp::Board;
-use crate::{Chomp, Job, Limits, Play, Solver};
+use crate::control::{Job, Limits};
+use crate::games::chomp::{Board, Chomp};
+use crate::solver::Solver;
+use crate::values::Play;
 
 fn swept(board: &Board, layout: Layout, play: Play, threads: usize, passes: u64) -> Sweep {
     let job = Job::standalone(&Limits::default().threads(threads));

@@ -10,7 +10,9 @@ use super::chunks::{Chunk, Layout};
 use super::kernel::{Kernel, Level};
 use super::leaves::Leaves;
 use super::losses::{Losses, Marker};
-use crate::{Error, Job, Play, Reservation};
+use crate::control::{Job, Reservation};
+use crate::error::Error;
+use crate::values::Play;
 
 /// Lists are marked into this many bits at a time, which stay in the cache.
 const WINDOW: usize = 1 << 17;

@@ -12,8 +12,9 @@ use tempfile::NamedTempFile;
 
 use super::Table;
 use super::format::{Failure, Header};
+use crate::control::Job;
+use crate::error::{Error, FileProblem};
 use crate::games::chomp::sweep::Sweep;
-use crate::{Error, FileProblem, Job};
 
 const TIME_BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(1);
 /// A killed build holds its lock until the system has freed its memory.

@@ -5,9 +5,11 @@ use std::io::{self, Read, Write};
 use crc32fast::Hasher;
 
 use super::Table;
+use crate::control::Job;
+use crate::error::{Error, FileProblem};
 use crate::games::chomp::Board;
 use crate::games::chomp::sweep::{Layout, Losses, Ranking, Sweep, least_bytes};
-use crate::{Error, FileProblem, Job, Play};
+use crate::values::Play;
 
 const MAGIC: [u8; 8] = *b"\x89CHOMP\r\n";
 const VERSION: u32 = 1;

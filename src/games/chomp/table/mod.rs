@@ -8,7 +8,9 @@ use std::path::Path;
 
 use super::sweep::{Layout, Ranking, Sweep};
 use super::{Bite, Board};
-use crate::{Error, Job, Limits, Outcome, Play};
+use crate::control::{Job, Limits};
+use crate::error::Error;
+use crate::values::{Outcome, Play};
 
 /// The outcome of every Chomp position inside a box, under normal play.
 ///

@@ -2,43 +2,42 @@
 
 use std::fmt;
 
-use crate::Error;
-use crate::error::abridged;
+use crate::error::{Error, abridged};
 
 /// A piece of text, with a description of what it should be for error messages.
 #[derive(Clone, Copy)]
-pub(super) struct Text<'a> {
+pub(crate) struct Text<'a> {
     whole: &'a str,
     expected: &'static str,
     error: fn(String) -> Error,
 }
 
 impl<'a> Text<'a> {
-    pub(super) fn position(whole: &'a str, expected: &'static str) -> Self {
+    pub(crate) fn position(whole: &'a str, expected: &'static str) -> Self {
         Self { whole, expected, error: Error::InvalidPosition }
     }
 
-    pub(super) fn of_move(whole: &'a str, expected: &'static str) -> Self {
+    pub(crate) fn of_move(whole: &'a str, expected: &'static str) -> Self {
         Self { whole, expected, error: Error::IllegalMove }
     }
 
-    pub(super) fn rules(whole: &'a str, expected: &'static str) -> Self {
+    pub(crate) fn rules(whole: &'a str, expected: &'static str) -> Self {
         Self { whole, expected, error: Error::InvalidRules }
     }
 
-    pub(super) fn reject(self, cause: impl fmt::Display) -> Error {
+    pub(crate) fn reject(self, cause: impl fmt::Display) -> Error {
         let text = abridged(format_args!("{:?}", self.trimmed()));
         let cause = abridged(format_args!("{cause}"));
         (self.error)(format!("{text}: {cause}; write {}", self.expected))
     }
 
     /// Without surrounding space, line ends or a byte-order mark.
-    pub(super) fn trimmed(self) -> &'a str {
+    pub(crate) fn trimmed(self) -> &'a str {
         self.whole.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
     }
 
     /// What is inside the brackets, if a pair surrounds the text.
-    pub(super) fn bracketed(self) -> Option<&'a str> {
+    pub(crate) fn bracketed(self) -> Option<&'a str> {
         let inside = |(open, close)| self.trimmed().strip_prefix(open)?.strip_suffix(close);
         [('(', ')'), ('[', ']'), ('{', '}')].into_iter().find_map(inside)
     }
@@ -47,7 +46,7 @@ impl<'a> Text<'a> {
         self.bracketed().unwrap_or(self.trimmed()).trim()
     }
 
-    pub(super) fn number<T: TryFrom<u64>>(self, word: &str) -> Result<T, Error> {
+    pub(crate) fn number<T: TryFrom<u64>>(self, word: &str) -> Result<T, Error> {
         let word = word.trim();
         let digits = word.strip_prefix('+').unwrap_or(word).replace('_', "");
         if word.is_empty() {
@@ -66,7 +65,7 @@ impl<'a> Text<'a> {
     }
 
     /// The items of a list, parted by commas, semicolons or spaces. Only `[]` is an empty list.
-    pub(super) fn words(self) -> Result<Vec<&'a str>, Error> {
+    pub(crate) fn words(self) -> Result<Vec<&'a str>, Error> {
         let body = self.body();
         if body.is_empty() && self.bracketed().is_some() {
             return Ok(Vec::new());
@@ -78,11 +77,11 @@ impl<'a> Text<'a> {
         Ok(fields.flat_map(str::split_whitespace).collect())
     }
 
-    pub(super) fn list<T: TryFrom<u64>>(self) -> Result<Vec<T>, Error> {
+    pub(crate) fn list<T: TryFrom<u64>>(self) -> Result<Vec<T>, Error> {
         self.words()?.into_iter().map(|word| self.number(word)).collect()
     }
 
-    pub(super) fn exactly<T: TryFrom<u64>, const N: usize>(self) -> Result<[T; N], Error> {
+    pub(crate) fn exactly<T: TryFrom<u64>, const N: usize>(self) -> Result<[T; N], Error> {
         let miscount = |found: Vec<T>| {
             self.reject(format_args!("{N} numbers are needed, not {}", found.len()))
         };
@@ -90,7 +89,7 @@ impl<'a> Text<'a> {
     }
 
     /// The two numbers of `3x8`, or `None` if the text has no such sign.
-    pub(super) fn dimensions(self) -> Result<Option<(usize, usize)>, Error> {
+    pub(crate) fn dimensions(self) -> Result<Option<(usize, usize)>, Error> {
         let Some((rows, columns)) = self.body().split_once(['x', 'X', '×', '*']) else {
             return Ok(None);
         };
@@ -98,7 +97,7 @@ impl<'a> Text<'a> {
     }
 }
 
-pub(super) fn write_list(
+pub(crate) fn write_list(
     f: &mut fmt::Formatter<'_>,
     items: impl IntoIterator<Item = impl fmt::Display>,
 ) -> fmt::Result {
@@ -127,4 +126,4 @@ macro_rules! serde_as_text {
     };
 }
 
-pub(super) use serde_as_text;
+pub(crate) use serde_as_text;

@@ -1,15 +1,19 @@
 //! A poset game on a few machine words, for the shared search to work on.
 //!
-//! [`Divisor`](super::Divisor) and [`Poset`](super::Poset) have positions of any size. Their
+//! [`Divisor`](crate::games::Divisor) and [`Poset`](crate::games::Poset) have positions of any size. Their
 //! engines hand the small ones to a solver of this game, whose positions are cheap to split.
 
 use std::array::from_fn;
 use std::hash::{Hash, Hasher};
 use std::ops::{BitAnd, BitOr, Not};
 
-use crate::{Error, Game, Job, Nimber, Outcome, Play, Solver};
+use crate::control::Job;
+use crate::error::Error;
+use crate::game::Game;
+use crate::solver::Solver;
+use crate::values::{Nimber, Outcome, Play};
 
-pub(super) const MOST_ELEMENTS: usize = 256;
+pub(crate) const MOST_ELEMENTS: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Set<const WORDS: usize>([u64; WORDS]);
@@ -148,7 +152,7 @@ impl<const WORDS: usize> Game for Packed<WORDS> {
 }
 
 /// A solver of a packed poset of any width. Positions are given as lists of elements.
-pub(super) trait PackedSolver: Send + Sync {
+pub(crate) trait PackedSolver: Send + Sync {
     fn outcome(&mut self, elements: &[usize], job: &Job) -> Result<Outcome, Error>;
 
     fn grundy(&mut self, elements: &[usize], job: &Job) -> Result<Nimber, Error>;
@@ -188,7 +192,7 @@ impl<const WORDS: usize> PackedSolver for Solver<Packed<WORDS>> {
 /// A solver for `len` elements, at most [`MOST_ELEMENTS`].
 ///
 /// `erases(pick, other)` must be a partial order in which a pick erases no higher element.
-pub(super) fn solver(
+pub(crate) fn solver(
     len: usize,
     erases: &dyn Fn(usize, usize) -> bool,
     play: Play,

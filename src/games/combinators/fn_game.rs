@@ -3,7 +3,7 @@
 use std::fmt::{self, Debug};
 use std::hash::Hash;
 
-use crate::Game;
+use crate::game::Game;
 
 /// A game whose successors come from a closure, for when a new type is too much.
 ///

@@ -6,9 +6,11 @@
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
-use crate::control::allocation_bytes;
-use crate::error::unless_cyclic;
-use crate::{Engine, Error, Game, Job, NamedMoves, Nimber, Outcome, Play, Solver};
+use crate::control::{Job, allocation_bytes};
+use crate::error::{Error, unless_cyclic};
+use crate::game::{Engine, Game, NamedMoves};
+use crate::solver::Solver;
+use crate::values::{Nimber, Outcome, Play};
 
 /// Two games side by side. Nest it for more.
 ///

@@ -5,8 +5,8 @@ use std::hash::Hash;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::error::abridged;
-use crate::{Error, Game, NamedMoves};
+use crate::error::{Error, abridged};
+use crate::game::{Game, NamedMoves};
 
 /// Move a token along an edge of a directed graph. Cycles and self-loops are allowed.
 ///

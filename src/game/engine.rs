@@ -1,0 +1,56 @@
+//! The hook for a game's own method.
+
+use crate::control::Job;
+use crate::error::Error;
+use crate::values::{Nimber, Outcome};
+
+/// A game's own way to solve positions in bulk, such as a table or a sweep.
+///
+/// Each method may return `Ok(None)` to leave the question to the shared search. Use the [`Job`]
+/// to stay within the caller's limits.
+///
+/// ```
+/// use impartial::{Engine, Error, Job, Nimber, Outcome};
+///
+/// /// Subtract a square, solved by marking the wins above each loss.
+/// struct Sieve;
+///
+/// impl Engine<usize> for Sieve {
+///     fn outcome(&mut self, &heap: &usize, job: &Job) -> Result<Option<Outcome>, Error> {
+///         let _memory = job.reserve(heap.saturating_add(1))?;
+///         let mut won = vec![false; heap + 1];
+///         for n in 0..heap {
+///             job.check()?;
+///             if !won[n] {
+///                 (1..=(heap - n).isqrt()).for_each(|root| won[n + root * root] = true);
+///             }
+///         }
+///         Ok(Some(Outcome::loss_if(!won[heap])))
+///     }
+/// }
+/// ```
+pub trait Engine<State>: Send + Sync {
+    /// The Grundy value of `state`.
+    fn grundy(&mut self, _state: &State, _job: &Job) -> Result<Option<Nimber>, Error> {
+        Ok(None)
+    }
+
+    /// The outcome of `state`. The default reads it off the Grundy value.
+    fn outcome(&mut self, state: &State, job: &Job) -> Result<Option<Outcome>, Error> {
+        Ok(self.grundy(state, job)?.map(Nimber::outcome))
+    }
+
+    /// The distinct successors of Grundy value `value`; it may stop after `at_most` of them.
+    ///
+    /// By default the solver asks about each successor in turn. Return [`Error::Cycle`] to leave
+    /// the question to it and have it choose a winning move that makes progress.
+    fn successors_with_grundy(
+        &mut self,
+        _state: &State,
+        _value: Nimber,
+        _at_most: usize,
+        _job: &Job,
+    ) -> Result<Option<Vec<State>>, Error> {
+        Ok(None)
+    }
+}

@@ -1,0 +1,121 @@
+//! The traits that describe a game.
+
+mod engine;
+mod named_moves;
+mod pointers;
+
+use std::fmt::Debug;
+use std::hash::Hash;
+use std::iter::Empty;
+
+pub use engine::Engine;
+pub use named_moves::NamedMoves;
+
+use crate::values::{Nimber, Outcome, Play};
+
+/// The rules of an impartial game: both players have the same moves.
+///
+/// Only [`State`](Self::State) and [`successors`](Self::successors) are required.
+///
+/// ```
+/// use impartial::{Game, Outcome, solve};
+///
+/// /// Take one, two or three stones.
+/// #[derive(Default)]
+/// struct TakeAway;
+///
+/// impl Game for TakeAway {
+///     type State = u32;
+///
+///     fn successors(&self, &stones: &u32) -> impl Iterator<Item = u32> {
+///         (1..=3).filter_map(move |taken| stones.checked_sub(taken))
+///     }
+/// }
+///
+/// assert_eq!(solve::<TakeAway>(20)?, Outcome::Loss);
+/// # Ok::<(), impartial::Error>(())
+/// ```
+///
+/// The other methods are hooks that save work. The solver trusts them, so test yours with
+/// [`Solver::check_hooks`](crate::Solver::check_hooks).
+pub trait Game: Sync {
+    /// A position. Whose turn it is makes no difference, so leave that out.
+    type State: Clone + Eq + Hash + Debug + Send + Sync;
+
+    /// Set this if the `known_` hooks and the [`engine`](Self::engine) look at the [`Play`] they
+    /// are given. Otherwise they are asked about normal play only.
+    const KNOWS_MISERE: bool = false;
+
+    /// The positions one move away, in any order and with repeats allowed.
+    ///
+    /// The search tries them in this order, so likely losses and small positions go best first.
+    fn successors(&self, state: &Self::State) -> impl Iterator<Item = Self::State>;
+
+    /// The bytes that `state` owns on the heap, such as `capacity * size_of::<T>()` for a `Vec<T>`.
+    ///
+    /// The memory limit needs this to hold for such states. The solver adds the allocator's
+    /// overhead for one allocation; add 16 bytes for each further one.
+    fn heap_bytes(&self, _state: &Self::State) -> usize {
+        0
+    }
+
+    /// One representative for all positions that are the same game, such as mirror images.
+    ///
+    /// It is used under both conventions and for remoteness, so the two positions must have
+    /// matching moves all the way down. An equal Grundy value is not enough.
+    fn canonical(&self, state: Self::State) -> Self::State {
+        state
+    }
+
+    /// The independent parts of a position, whose values nim-sum to its own. Normal play only.
+    ///
+    /// `None` leaves the position whole. Parts of value zero may be left out, and a part may be
+    /// swapped for a simpler one of the same value.
+    fn parts(&self, _state: &Self::State) -> Option<impl Iterator<Item = Self::State>> {
+        None::<Empty<_>>
+    }
+
+    /// Roughly how hard `state` is, such as its number of pieces. Small parts are tried first.
+    ///
+    /// It orders work and never changes an outcome or a value.
+    fn size(&self, _state: &Self::State) -> u64 {
+        0
+    }
+
+    /// A lower bound on the canonical positions that play from `state` can reach.
+    ///
+    /// Remoteness visits them all. With this it refuses at once when they cannot fit in memory.
+    fn reachable_at_least(&self, _state: &Self::State) -> u64 {
+        0
+    }
+
+    /// The outcome, where a theorem gives it.
+    fn known_outcome(&self, _state: &Self::State, _play: Play) -> Option<Outcome> {
+        None
+    }
+
+    /// The Grundy value, where a theorem gives it. It settles the outcome too.
+    fn known_grundy(&self, _state: &Self::State, _play: Play) -> Option<Nimber> {
+        None
+    }
+
+    /// Every successor of Grundy value `value`, where a theorem lists them.
+    ///
+    /// Value zero asks for the winning moves; a sum asks for other values too. Keep the list lazy
+    /// and give it a `size_hint`, so that one too long for memory is refused at once.
+    fn known_successors(
+        &self,
+        _state: &Self::State,
+        _value: Nimber,
+        _play: Play,
+    ) -> Option<impl Iterator<Item = Self::State>> {
+        None::<Empty<_>>
+    }
+
+    /// A bulk method of the game's own, tried after the closed forms and before the shared search.
+    ///
+    /// A solver makes one and keeps it between queries.
+    fn engine(&self, _play: Play) -> Option<Box<dyn Engine<Self::State>>> {
+        None
+    }
+}

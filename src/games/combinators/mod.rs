@@ -1,0 +1,5 @@
+//! Games made from a closure, from edges or from other games.
+
+pub(super) mod fn_game;
+pub(super) mod graph;
+pub mod sum;
