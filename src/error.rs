@@ -14,7 +14,7 @@ use std::time::Duration;
 /// assert!(matches!(refused, Err(Error::MemoryLimit { .. })));
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The numbers or the text describe no position of the game.
@@ -35,23 +35,30 @@ pub enum Error {
 
     /// The work needs more memory than it may use.
     #[error(
-        "this needs at least {}, over the memory limit of {}; raise it with `memory_limit`",
-        Bytes(*needed), Bytes(*limit)
+        "this needs an estimated {} or more, over the memory limit of {}; raise it with `memory_limit`{}",
+        Bytes(*needed), Bytes(*limit), Aside(note)
     )]
     #[non_exhaustive]
     MemoryLimit {
         /// The limit, in bytes.
         limit: usize,
-        /// A lower bound on the need, in bytes.
+        /// The bytes needed to go on: a lower bound, or a cautious estimate for a Chomp sweep.
         needed: usize,
+        /// How far the work got, or what else to try.
+        note: Option<Box<str>>,
     },
 
     /// The query ran out of time.
-    #[error("no answer within the time limit of {limit:?}; raise it with `time_limit`")]
+    #[error(
+        "no answer within the time limit of {limit:?}; raise it with `time_limit`{}",
+        Aside(note)
+    )]
     #[non_exhaustive]
     TimeLimit {
         /// The limit.
         limit: Duration,
+        /// How far the work got, or what else to try.
+        note: Option<Box<str>>,
     },
 
     /// A [`CancelToken`](crate::CancelToken) stopped the query.
@@ -132,8 +139,37 @@ pub enum FileProblem {
 }
 
 impl Error {
-    pub(crate) fn cycle(position: &impl Debug) -> Self {
+    /// [`Error::Cycle`] at `position`, for an [`Engine`](crate::Engine) to return.
+    pub fn cycle(position: &impl Debug) -> Self {
         Self::Cycle { position: abridged(format_args!("{position:?}")) }
+    }
+
+    /// Adds `text` to the message of a memory or time limit. Other errors stay as they are.
+    #[must_use]
+    pub fn with_note(mut self, text: impl fmt::Display) -> Self {
+        if let Self::MemoryLimit { note, .. } | Self::TimeLimit { note, .. } = &mut self {
+            *note = Some(text.to_string().into());
+        }
+        self
+    }
+}
+
+/// The message, since this is what a `main` that returns an error prints.
+impl Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kind = match self {
+            Self::InvalidPosition(_) => "InvalidPosition",
+            Self::InvalidRules(_) => "InvalidRules",
+            Self::IllegalMove(_) => "IllegalMove",
+            Self::TooLarge(_) => "TooLarge",
+            Self::MemoryLimit { .. } => "MemoryLimit",
+            Self::TimeLimit { .. } => "TimeLimit",
+            Self::Cancelled => "Cancelled",
+            Self::Cycle { .. } => "Cycle",
+            Self::TableFile { .. } => "TableFile",
+            Self::Io { .. } => "Io",
+        };
+        write!(f, "{self} ({kind})")
     }
 }
 
@@ -166,6 +202,14 @@ pub(crate) fn abridged(text: fmt::Arguments<'_>) -> String {
     // The error only says that the cap was reached.
     let _ = capped.write_fmt(text);
     capped.0
+}
+
+struct Aside<'a>(&'a Option<Box<str>>);
+
+impl fmt::Display for Aside<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|note| write!(f, "; {note}"))
+    }
 }
 
 struct Bytes(usize);

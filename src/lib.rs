@@ -33,6 +33,7 @@ mod control;
 mod error;
 mod game;
 pub mod games;
+pub mod misere;
 pub mod picture;
 mod solver;
 mod values;

@@ -3,10 +3,10 @@
 use std::num::NonZero;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU64};
-use std::sync::{Arc, OnceLock};
-use std::time::Instant;
+use std::sync::{Arc, OnceLock, TryLockError};
+use std::time::Duration;
 
-use super::{Ledger, Limits, Method, Reservation, Stats};
+use super::{Instant, Ledger, Limits, Method, Reservation, Stats};
 use crate::error::Error;
 
 const MILLISECONDS_BETWEEN_REPORTS: u64 = 100;
@@ -17,7 +17,11 @@ const MOST_THREADS: usize = 256;
 /// Call [`check`](Self::check) every few milliseconds and [`reserve`](Self::reserve) before each
 /// large allocation, and the caller's limits hold for your engine too.
 #[derive(Clone, Debug)]
-pub struct Job(Arc<Shared>);
+pub struct Job {
+    shared: Arc<Shared>,
+    /// When the present [`attempt`](Self::attempt) ends, counted from the start of the query.
+    deadline: Option<Duration>,
+}
 
 #[derive(Debug)]
 struct Shared {
@@ -33,9 +37,17 @@ struct Shared {
 }
 
 impl Job {
-    pub(crate) fn new(limits: &Limits, ledger: &Arc<Ledger>) -> Self {
+    /// A job under `limits`, to run or test an [`Engine`](crate::Engine) without a solver.
+    pub fn new(limits: &Limits) -> Self {
+        let job = Self::on_ledger(limits, &Arc::default());
+        job.note(Method::Engine);
+        job
+    }
+
+    /// A job that shares its memory with earlier ones.
+    pub(crate) fn on_ledger(limits: &Limits, ledger: &Arc<Ledger>) -> Self {
         ledger.begin_query(limits.memory);
-        Self(Arc::new(Shared {
+        let shared = Arc::new(Shared {
             limits: limits.clone(),
             ledger: Arc::clone(ledger),
             start: Instant::now(),
@@ -43,33 +55,58 @@ impl Job {
             expected: AtomicU64::new(0),
             methods: AtomicU8::new(0),
             next_report: AtomicU64::new(MILLISECONDS_BETWEEN_REPORTS),
-        }))
+        });
+        Self { shared, deadline: None }
     }
 
-    /// A job for an engine that runs without a solver.
-    pub(crate) fn standalone(limits: &Limits) -> Self {
-        let job = Self::new(limits, &Arc::default());
-        job.note(Method::Engine);
-        job
+    /// Runs `work` under this job's limits, and stops it after `time`. `None` if it was stopped so.
+    ///
+    /// This lets two methods take turns, when it is not known which is faster.
+    pub fn attempt<T>(
+        &self,
+        time: Duration,
+        work: impl FnOnce(&Self) -> Result<T, Error>,
+    ) -> Result<Option<T>, Error> {
+        let end = self.shared.start.elapsed().saturating_add(time);
+        let deadline = Some(self.deadline.map_or(end, |outer| outer.min(end)));
+        match work(&Self { shared: Arc::clone(&self.shared), deadline }) {
+            Err(error @ Error::TimeLimit { .. }) => {
+                let elapsed = self.shared.start.elapsed();
+                if elapsed < end || self.passed_limit(elapsed).is_some() {
+                    return Err(error);
+                }
+                Ok(None)
+            }
+            result => result.map(Some),
+        }
+    }
+
+    fn passed_limit(&self, elapsed: Duration) -> Option<Duration> {
+        [self.shared.limits.time, self.deadline].into_iter().flatten().find(|&end| elapsed >= end)
     }
 
     /// Fails if the query is cancelled or out of time, and reports progress when that is due.
     pub fn check(&self) -> Result<(), Error> {
-        let Shared { limits, start, next_report, .. } = &*self.0;
+        let Shared { limits, start, next_report, .. } = &*self.shared;
         if limits.cancel.as_ref().is_some_and(|token| token.is_cancelled()) {
             return Err(Error::Cancelled);
         }
-        if limits.time.is_none() && limits.progress.is_none() {
+        if limits.time.or(self.deadline).is_none() && limits.progress.is_none() {
             return Ok(());
         }
         let elapsed = start.elapsed();
-        if let Some(limit) = limits.time.filter(|&limit| elapsed >= limit) {
-            return Err(Error::TimeLimit { limit });
+        if let Some(limit) = self.passed_limit(elapsed) {
+            return Err(Error::TimeLimit { limit, note: None });
         }
         if let Some(callback) = &limits.progress
             && elapsed.as_millis() as u64 >= next_report.load(Relaxed)
-            && let Ok(mut report) = callback.try_lock()
         {
+            let mut report = match callback.try_lock() {
+                Ok(report) => report,
+                // An earlier panic has reached the caller, who goes on with the same callback.
+                Err(TryLockError::Poisoned(poisoned)) => poisoned.into_inner(),
+                Err(TryLockError::WouldBlock) => return Ok(()),
+            };
             report(&self.stats());
             let now = start.elapsed().as_millis() as u64;
             next_report.store(now + MILLISECONDS_BETWEEN_REPORTS, Relaxed);
@@ -88,8 +125,8 @@ impl Job {
     pub fn threads(&self) -> usize {
         static CORES: OnceLock<usize> = OnceLock::new();
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
-        match self.0.limits.threads {
-            _ if !cfg!(feature = "threads") => 1,
+        match self.shared.limits.threads {
+            _ if !cfg!(feature = "threads") || cfg!(target_family = "wasm") => 1,
             0 => *CORES.get_or_init(cores),
             threads => threads.min(MOST_THREADS),
         }
@@ -97,21 +134,23 @@ impl Job {
 
     /// Announces that the stage now starting will work on this many positions.
     pub fn expect_positions(&self, positions: u64) {
-        self.0.expected.store(self.0.positions.load(Relaxed).saturating_add(positions), Relaxed);
+        self.shared
+            .expected
+            .store(self.shared.positions.load(Relaxed).saturating_add(positions), Relaxed);
     }
 
     /// Adds to the count of positions worked on.
     pub fn add_positions(&self, positions: u64) {
-        self.0.positions.fetch_add(positions, Relaxed);
+        self.shared.positions.fetch_add(positions, Relaxed);
     }
 
     pub(crate) fn reservation(&self) -> Reservation {
-        Reservation::empty(&self.0.ledger)
+        Reservation::empty(&self.shared.ledger)
     }
 
     /// Refuses work that is sure to need `count` more items of `each` bytes, if they cannot fit.
-    pub(crate) fn admit(&self, count: u64, each: usize) -> Result<(), Error> {
-        self.0.ledger.admit(usize::try_from(count).unwrap_or(usize::MAX).saturating_mul(each))
+    pub fn admit(&self, count: u64, each: usize) -> Result<(), Error> {
+        self.shared.ledger.admit(usize::try_from(count).unwrap_or(usize::MAX).saturating_mul(each))
     }
 
     /// Lengthens `items` to `len`, in steps, because touching fresh memory takes time.
@@ -131,17 +170,17 @@ impl Job {
     }
 
     pub(crate) fn ledger(&self) -> &Arc<Ledger> {
-        &self.0.ledger
+        &self.shared.ledger
     }
 
     pub(crate) fn note(&self, method: Method) {
-        if self.0.methods.load(Relaxed) >> method as u8 & 1 == 0 {
-            self.0.methods.fetch_or(1 << method as u8, Relaxed);
+        if self.shared.methods.load(Relaxed) >> method as u8 & 1 == 0 {
+            self.shared.methods.fetch_or(1 << method as u8, Relaxed);
         }
     }
 
     pub(crate) fn stats(&self) -> Stats {
-        let Shared { ledger, start, positions, expected, methods, .. } = &*self.0;
+        let Shared { ledger, start, positions, expected, methods, .. } = &*self.shared;
         let positions = positions.load(Relaxed);
         let used = |method: &Method| methods.load(Relaxed) >> *method as u8 & 1 == 1;
         let methods = [Method::Retrograde, Method::Search, Method::Engine, Method::ClosedForm];

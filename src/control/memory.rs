@@ -36,7 +36,11 @@ impl Ledger {
     fn sum_within_limit(&self, held: usize, bytes: usize) -> Result<usize, Error> {
         let limit = self.limit.load(Relaxed);
         let sum = held.checked_add(bytes).filter(|&sum| sum <= limit && sum <= isize::MAX as usize);
-        sum.ok_or(Error::MemoryLimit { limit, needed: held.saturating_add(bytes) })
+        sum.ok_or_else(|| Error::MemoryLimit {
+            limit,
+            needed: held.saturating_add(bytes),
+            note: None,
+        })
     }
 
     fn take(&self, bytes: usize) -> Result<(), Error> {
@@ -104,7 +108,7 @@ impl Reservation {
 
     /// Makes room in `items` for `extra` more, counting its old and new buffers while both exist.
     #[inline]
-    pub(crate) fn make_room<T>(&mut self, items: &mut Vec<T>, extra: usize) -> Result<(), Error> {
+    pub fn make_room<T>(&mut self, items: &mut Vec<T>, extra: usize) -> Result<(), Error> {
         if extra > items.capacity() - items.len() {
             self.reallocate(items, extra)?;
         }
@@ -125,8 +129,9 @@ impl Reservation {
         Ok(())
     }
 
+    /// Adds `item` to `items`, after [making room](Self::make_room) for it.
     #[inline]
-    pub(crate) fn push<T>(&mut self, items: &mut Vec<T>, item: T) -> Result<(), Error> {
+    pub fn push<T>(&mut self, items: &mut Vec<T>, item: T) -> Result<(), Error> {
         self.make_room(items, 1)?;
         items.push(item);
         Ok(())

@@ -1,8 +1,8 @@
 //! Checking the limits from a hot loop.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::Job;
+use super::{Instant, Job};
 use crate::error::Error;
 
 /// Calls [`Job::check`] once in so many steps: rarely when steps are fast, always when slow.

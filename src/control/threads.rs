@@ -7,15 +7,14 @@ use std::panic::resume_unwind;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
-use std::time::Duration;
 
 /// Threads at work on one task. The task ends when the calling thread's share does.
 #[derive(Default)]
-pub(crate) struct Crew {
+pub(crate) struct Workers {
     dismissed: AtomicBool,
 }
 
-impl Crew {
+impl Workers {
     /// Whether to stop now: the task is done, or someone failed.
     #[inline]
     pub(crate) fn is_dismissed(&self) -> bool {
@@ -33,8 +32,8 @@ impl Crew {
         lead: impl FnOnce() -> Result<(), E>,
         help: impl Fn() -> Result<(), E> + Sync,
     ) -> Result<(), E> {
-        /// Dismisses the crew even if a game's code panics, so that no thread waits for ever.
-        struct DismissOnDrop<'a>(&'a Crew);
+        /// Dismisses the workers even if a game's code panics, so that no thread waits for ever.
+        struct DismissOnDrop<'a>(&'a Workers);
 
         impl Drop for DismissOnDrop<'_> {
             fn drop(&mut self) {
@@ -58,20 +57,5 @@ impl Crew {
             let joined = helpers.into_iter().map(|h| h.join().unwrap_or_else(|p| resume_unwind(p)));
             joined.fold(led, Result::and)
         })
-    }
-}
-
-/// Waits for another thread: spinning at first, since most waits last microseconds.
-#[derive(Default)]
-pub(crate) struct Backoff(u32);
-
-impl Backoff {
-    pub(crate) fn wait(&mut self) {
-        self.0 = self.0.saturating_add(1);
-        match self.0 {
-            ..200 => std::hint::spin_loop(),
-            200..2000 => thread::yield_now(),
-            _ => thread::sleep(Duration::from_micros(100)),
-        }
     }
 }

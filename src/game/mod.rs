@@ -75,6 +75,14 @@ pub trait Game: Sync {
         None::<Empty<_>>
     }
 
+    /// The exact components of a position: it is their sum, move for move.
+    ///
+    /// This promises more than [`parts`](Self::parts), and holds under misère play too. A component
+    /// with no move may be left out, but equal ones do not cancel. `None` leaves the position whole.
+    fn components(&self, _state: &Self::State) -> Option<impl Iterator<Item = Self::State>> {
+        None::<Empty<_>>
+    }
+
     /// Roughly how hard `state` is, such as its number of pieces. Small parts are tried first.
     ///
     /// It orders work and never changes an outcome or a value.

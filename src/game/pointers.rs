@@ -25,6 +25,9 @@ macro_rules! forward_game {
             fn parts(&self, state: &G::State) -> Option<impl Iterator<Item = G::State>> {
                 G::parts(self, state)
             }
+            fn components(&self, state: &G::State) -> Option<impl Iterator<Item = G::State>> {
+                G::components(self, state)
+            }
             fn size(&self, state: &G::State) -> u64 {
                 G::size(self, state)
             }

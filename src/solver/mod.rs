@@ -4,6 +4,7 @@ mod check;
 mod handful;
 mod memo;
 mod methods;
+mod misere;
 mod parts;
 mod queries;
 mod question;
@@ -156,11 +157,20 @@ impl<G: Game> Solver<G> {
         self.run(|query| if nested { question(query) } else { query.with_retry(question) })
     }
 
+    /// Runs work that needs the game and the limits, but none of the solver's facts.
+    fn with_job<T>(
+        &mut self,
+        mut work: impl FnMut(&G, bool, &Job) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        self.ask(|query| work(query.rules.game, query.rules.shortcuts, query.job))
+    }
+
     fn run<T>(
         &mut self,
         question: impl FnOnce(&mut Query<'_, G>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let job = self.outer_job.take().unwrap_or_else(|| Job::new(&self.limits, &self.ledger));
+        let job =
+            self.outer_job.take().unwrap_or_else(|| Job::on_ledger(&self.limits, &self.ledger));
         let rules = Rules { game: &self.game, play: self.play, shortcuts: self.shortcuts };
         let tables = self.tables.get_or_insert_with(|| Tables::new(rules, &job));
         if std::mem::replace(&mut self.stopped, true) {
@@ -181,7 +191,7 @@ impl<G: Game> Query<'_, G> {
     ) -> Result<T, Error> {
         let inherited = self.job.ledger().held();
         match question(self) {
-            Err(Error::MemoryLimit { limit, needed })
+            Err(Error::MemoryLimit { limit, needed, .. })
                 if needed.saturating_sub(inherited) <= limit =>
             {
                 *self.tables = Tables::new(self.rules, self.job);

@@ -8,6 +8,8 @@ mod ferguson;
 mod heaps;
 mod limits;
 mod memory;
+mod misere;
+mod node_kayles;
 mod pictures;
 mod poset;
 mod random_graphs;

@@ -129,7 +129,7 @@ impl<R: Recurrence> Sequence<R> {
         max_heap: u64,
         limits: &Limits,
     ) -> Result<Vec<Nimber>, Error> {
-        let job = Job::standalone(limits);
+        let job = Job::new(limits);
         let (mut values, mut memory) = (Vec::new(), job.reservation());
         memory.make_room(
             &mut values,
@@ -150,7 +150,7 @@ impl<R: Recurrence> Sequence<R> {
         max_heap: u64,
         limits: &Limits,
     ) -> Result<Option<Period>, Error> {
-        let job = Job::standalone(limits);
+        let job = Job::new(limits);
         self.reach(max_heap, &job)?;
         if self.period.is_none() {
             self.search(&job)?;

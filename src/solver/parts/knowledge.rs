@@ -5,9 +5,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicUsize};
 use std::sync::{OnceLock, RwLock, RwLockReadGuard, TryLockError, TryLockResult};
 
+use crossbeam_utils::Backoff;
 use hashbrown::HashTable;
 
-use crate::control::{Backoff, Job};
+use crate::control::Job;
 use crate::error::Error;
 use crate::solver::memo::{Memo, hash_of};
 
@@ -82,13 +83,13 @@ pub(super) struct Knowledge<S> {
 
 /// Takes a lock without sleeping on it: it is held for microseconds, and a wake-up costs more.
 fn spin_for<T>(attempt: impl Fn() -> TryLockResult<T>) -> T {
-    let mut backoff = Backoff::default();
+    let backoff = Backoff::new();
     loop {
         match attempt() {
             Ok(guard) => return guard,
             // Entries are written whole, so a panic in a game's code leaves the memo sound.
             Err(TryLockError::Poisoned(poisoned)) => return poisoned.into_inner(),
-            Err(TryLockError::WouldBlock) => backoff.wait(),
+            Err(TryLockError::WouldBlock) => backoff.snooze(),
         }
     }
 }

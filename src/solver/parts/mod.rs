@@ -15,7 +15,7 @@ use worker::{Goal, Leftovers, Worker};
 
 use super::rules::Rules;
 use super::search::Halt;
-use crate::control::{Crew, Job};
+use crate::control::{Job, Workers};
 use crate::game::Game;
 use crate::values::Nimber;
 
@@ -117,20 +117,20 @@ impl<S: Clone + Eq + Hash + Send + Sync> PartsSearch<S> {
 
         // Small jobs start no threads, and the memo tells whether this job is still small.
         let alone = if self.knowledge.len() < 4096 { 4096 } else { 64 };
-        let crew = Crew::default();
-        let mut lead = Worker::new(rules, self, &crew, job);
+        let workers = Workers::default();
+        let mut lead = Worker::new(rules, self, &workers, job);
         lead.start(&part, goal)?;
         lead.work(alone)?;
         if !lead.is_done() {
             let threads = job.threads().min(MOST_THREADS);
             lead.share_with(threads);
             let help = || {
-                let mut helper = Worker::new(rules, self, &crew, job);
+                let mut helper = Worker::new(rules, self, &workers, job);
                 helper.share_with(threads);
                 helper.start(&part, goal)?;
                 helper.work(usize::MAX)
             };
-            crew.run(threads - 1, || lead.work(usize::MAX), help)?;
+            workers.run(threads - 1, || lead.work(usize::MAX), help)?;
         }
         drop(lead);
         self.drop_stacks();

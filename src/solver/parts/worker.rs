@@ -9,7 +9,7 @@ use std::mem::{replace, take};
 
 use super::PartsSearch;
 use super::knowledge::{Findings, Known, Memos};
-use crate::control::{Crew, Job, Pacer, Reservation};
+use crate::control::{Job, Pacer, Reservation, Workers};
 use crate::error::Error;
 use crate::game::Game;
 use crate::solver::memo::hash_of;
@@ -158,7 +158,7 @@ pub(super) struct Leftovers<S> {
 pub(super) struct Worker<'a, G: Game> {
     rules: Rules<'a, G>,
     search: &'a PartsSearch<G::State>,
-    crew: &'a Crew,
+    workers: &'a Workers,
     job: &'a Job,
     pacer: Pacer<'a>,
     frames: Vec<Frame<G::State>>,
@@ -186,7 +186,7 @@ impl<'a, G: Game> Worker<'a, G> {
     pub(super) fn new(
         rules: Rules<'a, G>,
         search: &'a PartsSearch<G::State>,
-        crew: &'a Crew,
+        workers: &'a Workers,
         job: &'a Job,
     ) -> Self {
         let (frames, choices, parts, findings) = Default::default();
@@ -194,7 +194,7 @@ impl<'a, G: Game> Worker<'a, G> {
         Self {
             rules,
             search,
-            crew,
+            workers,
             job,
             pacer,
             frames,
@@ -223,7 +223,7 @@ impl<'a, G: Game> Worker<'a, G> {
 
     /// Searches until the goal is met, or `most_positions` more have been opened.
     pub(super) fn work(&mut self, mut most_positions: usize) -> Result<(), Halt<G::State>> {
-        while !self.is_done() && most_positions > 0 && !self.crew.is_dismissed() {
+        while !self.is_done() && most_positions > 0 && !self.workers.is_dismissed() {
             self.pacer.step()?;
             match self.advance()? {
                 Next::Descend(part, goal) => {
@@ -235,7 +235,7 @@ impl<'a, G: Game> Worker<'a, G> {
         }
         if self.threads > 1 {
             self.search.knowledge.publish(&mut self.findings, self.job)?;
-            self.crew.dismiss();
+            self.workers.dismiss();
             self.frames
                 .iter()
                 .take(WATCHED_FRAMES)

@@ -8,11 +8,13 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, PoisonError};
 
+use crossbeam_utils::Backoff;
+
 use super::Sweep;
 use super::chunks::Layout;
 use super::leaves::Leaves;
 use super::worker::Worker;
-use crate::control::{Backoff, Crew, Job};
+use crate::control::{Job, Workers};
 use crate::error::Error;
 
 /// With fewer chunks than this for each, threads mostly wait for one another.
@@ -57,7 +59,7 @@ pub(super) struct Passes<'a> {
     workshop: &'a Workshop,
     job: &'a Job,
     passes: Vec<Pass>,
-    crew: Crew,
+    threads: Workers,
 }
 
 impl<'a> Passes<'a> {
@@ -77,7 +79,13 @@ impl<'a> Passes<'a> {
                 missing,
             }
         };
-        Self { sweep, workshop, job, passes: values.map(pass).collect(), crew: Crew::default() }
+        Self {
+            sweep,
+            workshop,
+            job,
+            passes: values.map(pass).collect(),
+            threads: Workers::default(),
+        }
     }
 
     /// Runs until the passes are finished, or `after_pass` says that a finished one is enough.
@@ -99,27 +107,27 @@ impl<'a> Passes<'a> {
                 Ok(unfinished.peek().is_none())
             })
         };
-        self.crew.run(self.workshop.threads - 1, lead, || self.work(|| Ok(false)))
+        self.threads.run(self.workshop.threads - 1, lead, || self.work(|| Ok(false)))
     }
 
     fn work(&self, mut is_done: impl FnMut() -> Result<bool, Error>) -> Result<(), Error> {
         let Self { sweep, workshop, job, .. } = *self;
         let workers = || workshop.workers.lock().unwrap_or_else(PoisonError::into_inner);
         let mut worker = workers().pop().expect("there is a worker for each thread");
-        let mut backoff = Backoff::default();
-        while !self.crew.is_dismissed() && !is_done()? {
+        let backoff = Backoff::new();
+        while !self.threads.is_dismissed() && !is_done()? {
             job.check()?;
             let Some((pass, index)) =
                 self.passes.iter().find_map(|pass| Some((pass, self.claim(pass)?)))
             else {
-                backoff.wait();
+                backoff.snooze();
                 continue;
             };
             let losses = worker.solve(sweep, &workshop.leaves, pass.value, index, job)?;
             sweep.lists[pass.value][index].get_or_init(|| losses);
             pass.missing.fetch_sub(1, AcqRel);
             job.add_positions(sweep.chunks.all[index].len as u64);
-            backoff = Backoff::default();
+            backoff.reset();
         }
         workers().push(worker);
         Ok(())

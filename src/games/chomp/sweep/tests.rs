@@ -10,7 +10,7 @@ use crate::solver::Solver;
 use crate::values::Play;
 
 fn swept(board: &Board, layout: Layout, play: Play, threads: usize, passes: u64) -> Sweep {
-    let job = Job::standalone(&Limits::default().threads(threads));
+    let job = Job::new(&Limits::default().threads(threads));
     let mut sweep = Sweep::new(Ranking::new(board, &job).unwrap(), layout, play, &job).unwrap();
     sweep.extend_until(|_, value| value + 1 == passes, &job).unwrap();
     sweep
@@ -71,7 +71,7 @@ proptest! {
     ) {
         let reach = |at: &mut usize, gap| Some(std::mem::replace(at, *at + gap));
         let ranks: Vec<_> = gaps.iter().scan(0, reach).collect();
-        let (len, job) = (gaps.iter().sum::<usize>() + 1, Job::standalone(&Limits::default()));
+        let (len, job) = (gaps.iter().sum::<usize>() + 1, Job::new(&Limits::default()));
         let list = Losses::encode(&ranks, len, &mut vec![], &mut job.reservation(), &job).unwrap();
         prop_assert_eq!(list.ranks_from(0).collect::<Vec<_>>(), ranks);
     }

@@ -35,7 +35,7 @@ pub struct Table {
 impl Table {
     /// Solves every position inside a box of `rows` by `columns`.
     pub fn build(rows: usize, columns: usize, limits: &Limits) -> Result<Self, Error> {
-        let job = Job::standalone(limits);
+        let job = Job::new(limits);
         let mut table = Self::unsolved(rows, columns, &job)?;
         table.sweep.find_losses(&job, |_| Ok(()))?;
         Ok(table)
@@ -52,12 +52,12 @@ impl Table {
         columns: usize,
         limits: &Limits,
     ) -> Result<Self, Error> {
-        checkpoint::resume(path.as_ref(), rows, columns, &Job::standalone(limits))
+        checkpoint::resume(path.as_ref(), rows, columns, &Job::new(limits))
     }
 
     /// Reads a finished table, checking all of it.
     pub fn load(path: impl AsRef<Path>, limits: &Limits) -> Result<Self, Error> {
-        checkpoint::load(path.as_ref(), &Job::standalone(limits))
+        checkpoint::load(path.as_ref(), &Job::new(limits))
     }
 
     /// Writes the table to `path`, in a form that is the same on every platform.

@@ -3,6 +3,8 @@
 //! Under normal play each part is solved alone, by its own game's fastest method, and the values
 //! are nim-summed. Misère play and parts that can repeat take a search of the whole sum.
 
+mod misere;
+
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
@@ -90,6 +92,8 @@ impl<A, B> Sum<A, B> {
 impl<A: Game + Send + 'static, B: Game + Send + 'static> Game for Sum<A, B> {
     type State = (A::State, B::State);
 
+    const KNOWS_MISERE: bool = true;
+
     fn successors(&self, (a, b): &Self::State) -> impl Iterator<Item = Self::State> {
         let left = self.0.successors(a).map(|a| (a, b.clone()));
         left.chain(self.1.successors(b).map(|b| (a.clone(), b)))
@@ -111,7 +115,10 @@ impl<A: Game + Send + 'static, B: Game + Send + 'static> Game for Sum<A, B> {
         self.0.reachable_at_least(a).max(1).saturating_mul(self.1.reachable_at_least(b).max(1))
     }
 
-    fn engine(&self, _: Play) -> Option<Box<dyn Engine<Self::State>>> {
+    fn engine(&self, play: Play) -> Option<Box<dyn Engine<Self::State>>> {
+        if play == Play::Misere {
+            return misere::pair_engine(self);
+        }
         Some(Box::new(PairEngine(
             Solver::new(Arc::clone(&self.0)),
             Solver::new(Arc::clone(&self.1)),
@@ -224,6 +231,8 @@ fn list_bytes<G: Game>(game: &G, parts: &Vec<G::State>) -> usize {
 impl<G: Game + Send + 'static> Game for SumOf<G> {
     type State = Vec<G::State>;
 
+    const KNOWS_MISERE: bool = true;
+
     fn successors(&self, parts: &Self::State) -> impl Iterator<Item = Self::State> {
         let indexed = parts.iter().enumerate();
         indexed.flat_map(move |(index, part)| {
@@ -239,6 +248,14 @@ impl<G: Game + Send + 'static> Game for SumOf<G> {
         parts.into_iter().map(|part| self.0.canonical(part)).collect()
     }
 
+    fn components(&self, parts: &Self::State) -> Option<impl Iterator<Item = Self::State>> {
+        Some(parts.iter().flat_map(|part| {
+            let split = self.0.components(part);
+            let whole = split.is_none().then(|| part.clone());
+            split.into_iter().flatten().chain(whole).map(|component| vec![component])
+        }))
+    }
+
     fn size(&self, parts: &Self::State) -> u64 {
         parts.iter().map(|part| self.0.size(part)).fold(0, u64::saturating_add)
     }
@@ -247,7 +264,10 @@ impl<G: Game + Send + 'static> Game for SumOf<G> {
         parts.iter().map(|part| self.0.reachable_at_least(part).max(1)).fold(1, u64::saturating_mul)
     }
 
-    fn engine(&self, _: Play) -> Option<Box<dyn Engine<Self::State>>> {
+    fn engine(&self, play: Play) -> Option<Box<dyn Engine<Self::State>>> {
+        if play == Play::Misere {
+            return misere::list_engine(self);
+        }
         Some(Box::new(ListEngine(Solver::new(Arc::clone(&self.0)))))
     }
 }

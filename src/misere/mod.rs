@@ -1,0 +1,1 @@
+//! Misère theory: genus and quotients.

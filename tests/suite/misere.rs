@@ -1,0 +1,1 @@
+//! Genus and quotients.

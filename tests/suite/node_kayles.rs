@@ -1,0 +1,1 @@
+//! Node Kayles, and graphs as text.
