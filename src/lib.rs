@@ -44,7 +44,7 @@ pub use game::{Engine, Game, NamedMoves};
 #[doc(no_inline)]
 pub use games::{Chomp, Divisor, Ferguson};
 pub use solver::{Counterexample, Hook, HookFault, Solver};
-pub use values::{Nimber, Outcome, Play};
+pub use values::{Detail, Known, Nimber, Outcome, Play, Rating, SmithValue};
 
 /// Who wins `state`, under normal play and the default [`Limits`].
 ///

@@ -85,21 +85,22 @@ impl Job {
         [self.shared.limits.time, self.deadline].into_iter().flatten().find(|&end| elapsed >= end)
     }
 
-    /// Fails if the query is cancelled or out of time, and reports progress when that is due.
-    pub fn check(&self) -> Result<(), Error> {
-        let Shared { limits, start, next_report, .. } = &*self.shared;
+    /// [`check`](Self::check) without the report, which is the caller's code, for use under a lock.
+    pub(crate) fn check_stop(&self) -> Result<(), Error> {
+        let Shared { limits, start, .. } = &*self.shared;
         if limits.cancel.as_ref().is_some_and(|token| token.is_cancelled()) {
             return Err(Error::Cancelled);
         }
-        if limits.time.or(self.deadline).is_none() && limits.progress.is_none() {
-            return Ok(());
-        }
-        let elapsed = start.elapsed();
-        if let Some(limit) = self.passed_limit(elapsed) {
-            return Err(Error::TimeLimit { limit, note: None });
-        }
+        let passed = limits.time.or(self.deadline).and_then(|_| self.passed_limit(start.elapsed()));
+        passed.map_or(Ok(()), |limit| Err(Error::TimeLimit { limit, note: None }))
+    }
+
+    /// Fails if the query is cancelled or out of time, and reports progress when that is due.
+    pub fn check(&self) -> Result<(), Error> {
+        self.check_stop()?;
+        let Shared { limits, start, next_report, .. } = &*self.shared;
         if let Some(callback) = &limits.progress
-            && elapsed.as_millis() as u64 >= next_report.load(Relaxed)
+            && start.elapsed().as_millis() as u64 >= next_report.load(Relaxed)
         {
             let mut report = match callback.try_lock() {
                 Ok(report) => report,
@@ -167,6 +168,13 @@ impl Job {
             items.resize(len.min(items.len() + (1 << 19)), filler.clone());
         }
         Ok(())
+    }
+
+    /// Whether facts may be forgotten, and the memory is so full that they should be.
+    #[inline]
+    pub(crate) fn is_time_to_forget(&self) -> bool {
+        let Shared { limits, ledger, .. } = &*self.shared;
+        limits.forgets && ledger.held() > limits.memory - limits.memory / 16
     }
 
     pub(crate) fn ledger(&self) -> &Arc<Ledger> {

@@ -28,6 +28,7 @@ pub struct Limits {
     pub(super) memory: usize,
     pub(super) time: Option<Duration>,
     pub(super) threads: usize,
+    pub(super) forgets: bool,
     pub(super) cancel: Option<CancelToken>,
     pub(super) progress: Option<Callback>,
 }
@@ -36,7 +37,7 @@ impl Default for Limits {
     /// 4 GiB, no time limit and every core.
     fn default() -> Self {
         let memory = usize::try_from(4u64 << 30).unwrap_or(usize::MAX / 2);
-        Self { memory, time: None, threads: 0, cancel: None, progress: None }
+        Self { memory, time: None, threads: 0, forgets: false, cancel: None, progress: None }
     }
 }
 
@@ -44,6 +45,14 @@ impl Limits {
     /// The most bytes to hold at once. The default is 4 GiB.
     pub fn memory_limit(self, bytes: usize) -> Self {
         Self { memory: bytes, ..self }
+    }
+
+    /// With `true`, a search that fills the memory forgets its cheapest facts and goes on, rather
+    /// than end in an error. It has to find some of them again, so set a time limit too.
+    ///
+    /// It helps the depth-first searches. Tables, graphs and stacks must still fit.
+    pub fn forget_when_full(self, forget: bool) -> Self {
+        Self { forgets: forget, ..self }
     }
 
     /// The longest that one query may take. The default is no limit.

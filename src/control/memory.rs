@@ -137,6 +137,25 @@ impl Reservation {
         Ok(())
     }
 
+    /// Lengthens `items` to `len`, if it is shorter.
+    #[inline]
+    pub(crate) fn lengthen<T: Clone>(
+        &mut self,
+        items: &mut Vec<T>,
+        len: usize,
+        filler: T,
+    ) -> Result<(), Error> {
+        if len > items.len() {
+            self.make_room(items, len - items.len())?;
+            items.resize(len, filler);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.used
+    }
+
     /// The error for an allocation that fits the limit but not the machine.
     pub(crate) fn refused(bytes: usize) -> Error {
         Error::TooLarge(format!(

@@ -12,6 +12,7 @@ pub(crate) struct Pacer<'a> {
     stride: u32,
     last_check: Option<Instant>,
     positions: u64,
+    stop: Option<Error>,
 }
 
 impl<'a> Pacer<'a> {
@@ -19,7 +20,7 @@ impl<'a> Pacer<'a> {
     const LONGEST_STRIDE: u32 = 128;
 
     pub(crate) fn new(job: &'a Job) -> Self {
-        Self { job, countdown: 2, stride: 2, last_check: None, positions: 0 }
+        Self { job, countdown: 2, stride: 2, last_check: None, positions: 0, stop: None }
     }
 
     #[inline]
@@ -29,6 +30,26 @@ impl<'a> Pacer<'a> {
             self.check()?;
         }
         Ok(())
+    }
+
+    /// [`step`](Self::step) for a loop too hot to carry an error. After `false`, leave the loop and
+    /// ask for the [`stop_reason`](Self::stop_reason).
+    #[inline]
+    pub(crate) fn goes_on(&mut self) -> bool {
+        self.countdown -= 1;
+        self.countdown != 0 || self.check_quietly()
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn check_quietly(&mut self) -> bool {
+        self.stop = self.check().err();
+        self.stop.is_none()
+    }
+
+    #[inline]
+    pub(crate) fn stop_reason(&mut self) -> Result<(), Error> {
+        if self.stop.is_none() { Ok(()) } else { self.stop.take().map_or(Ok(()), Err) }
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use crate::control::Job;
 use crate::error::Error;
-use crate::values::{Nimber, Outcome};
+use crate::values::{Known, Nimber, Outcome, SmithValue};
 
 /// A game's own way to solve positions in bulk, such as a table or a sweep.
 ///
@@ -10,7 +10,7 @@ use crate::values::{Nimber, Outcome};
 /// to stay within the caller's limits.
 ///
 /// ```
-/// use impartial::{Engine, Error, Job, Nimber, Outcome};
+/// use impartial::{Engine, Error, Job, Limits, Outcome};
 ///
 /// /// Subtract a square, solved by marking the wins above each loss.
 /// struct Sieve;
@@ -28,6 +28,12 @@ use crate::values::{Nimber, Outcome};
 ///         Ok(Some(Outcome::loss_if(!won[heap])))
 ///     }
 /// }
+///
+/// let job = Job::new(&Limits::default().memory_limit(1000));
+/// assert_eq!(Sieve.outcome(&34, &job)?, Some(Outcome::Loss));
+/// assert_eq!(Sieve.outcome(&35, &job)?, Some(Outcome::Win));
+/// assert!(matches!(Sieve.outcome(&5000, &job), Err(Error::MemoryLimit { .. })));
+/// # Ok::<(), Error>(())
 /// ```
 pub trait Engine<State>: Send + Sync {
     /// The Grundy value of `state`.
@@ -40,9 +46,19 @@ pub trait Engine<State>: Send + Sync {
         Ok(self.grundy(state, job)?.map(Nimber::outcome))
     }
 
+    /// The Smith value of `state`, under normal play. The default is the Grundy value.
+    fn smith_value(&mut self, state: &State, job: &Job) -> Result<Option<SmithValue>, Error> {
+        Ok(self.grundy(state, job)?.map(SmithValue::Finite))
+    }
+
+    /// What the engine has proved about `state` so far. It should do no new work.
+    fn known(&mut self, _state: &State, _job: &Job) -> Result<Option<Known>, Error> {
+        Ok(None)
+    }
+
     /// The distinct successors of Grundy value `value`; it may stop after `at_most` of them.
     ///
-    /// By default the solver asks about each successor in turn. Return [`Error::Cycle`] to leave
+    /// By default the solver asks about each successor in turn. Return [`Error::cycle`] to leave
     /// the question to it and have it choose a winning move that makes progress.
     fn successors_with_grundy(
         &mut self,

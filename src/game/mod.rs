@@ -11,6 +11,7 @@ use std::iter::Empty;
 pub use engine::Engine;
 pub use named_moves::NamedMoves;
 
+use crate::error::Error;
 use crate::values::{Nimber, Outcome, Play};
 
 /// The rules of an impartial game: both players have the same moves.
@@ -51,6 +52,13 @@ pub trait Game: Sync {
     /// The search tries them in this order, so likely losses and small positions go best first.
     fn successors(&self, state: &Self::State) -> impl Iterator<Item = Self::State>;
 
+    /// Refuses a value of the state type that is no position, with [`Error::InvalidPosition`].
+    ///
+    /// The solver asks this about each position that its caller gives, and about no other.
+    fn validate(&self, _state: &Self::State) -> Result<(), Error> {
+        Ok(())
+    }
+
     /// The bytes that `state` owns on the heap, such as `capacity * size_of::<T>()` for a `Vec<T>`.
     ///
     /// The memory limit needs this to hold for such states. The solver adds the allocator's
@@ -70,7 +78,8 @@ pub trait Game: Sync {
     /// The independent parts of a position, whose values nim-sum to its own. Normal play only.
     ///
     /// `None` leaves the position whole. Parts of value zero may be left out, and a part may be
-    /// swapped for a simpler one of the same value.
+    /// swapped for a simpler one of the same value. Where positions repeat, these are Smith values,
+    /// and equal infinite ones do not cancel.
     fn parts(&self, _state: &Self::State) -> Option<impl Iterator<Item = Self::State>> {
         None::<Empty<_>>
     }

@@ -16,6 +16,9 @@ macro_rules! forward_game {
             fn successors(&self, state: &G::State) -> impl Iterator<Item = G::State> {
                 G::successors(self, state)
             }
+            fn validate(&self, state: &G::State) -> Result<(), Error> {
+                G::validate(self, state)
+            }
             fn heap_bytes(&self, state: &G::State) -> usize {
                 G::heap_bytes(self, state)
             }
@@ -62,8 +65,27 @@ macro_rules! forward_game {
             fn apply(&self, state: &G::State, chosen: &G::Move) -> Result<G::State, Error> {
                 G::apply(self, state, chosen)
             }
+            fn apply_listed(&self, state: &G::State, chosen: &G::Move) -> Result<G::State, Error> {
+                G::apply_listed(self, state, chosen)
+            }
+            fn successors_by_moves(&self, state: &G::State) -> impl Iterator<Item = G::State> {
+                G::successors_by_moves(self, state)
+            }
             fn moves_toward(&self, from: &G::State, to: &G::State) -> impl Iterator<Item = G::Move> {
                 G::moves_toward(self, from, to)
+            }
+            fn known_winning_moves(
+                &self,
+                state: &G::State,
+                play: Play,
+            ) -> Option<impl Iterator<Item = G::Move>> {
+                G::known_winning_moves(self, state, play)
+            }
+            fn summands(
+                &self,
+                state: &G::State,
+            ) -> Option<impl Iterator<Item = (G::State, impl Fn(G::Move) -> G::Move)>> {
+                G::summands(self, state)
             }
         }
     };

@@ -1,10 +1,12 @@
 //! A whole small game as a Graphviz graph.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
+use crate::control::{Job, Limits};
 use crate::error::Error;
 use crate::game::Game;
 use crate::solver::Solver;
+use crate::solver::graph::{Explorer, Id};
 use crate::values::Outcome;
 
 const MOST_POSITIONS: usize = 1000;
@@ -32,25 +34,17 @@ pub fn dot<G: Game>(
     start: &G::State,
     mut label: impl FnMut(&G::State) -> String,
 ) -> Result<String, Error> {
-    let (mut states, mut ids) = (vec![start.clone()], HashMap::from([(start.clone(), 0)]));
-    let (mut edges, mut moves, mut from) = (BTreeSet::new(), 0, 0);
-    while let Some(state) = states.get(from).cloned() {
-        for next in solver.game().successors(&state) {
-            let to = *ids.entry(next).or_insert_with_key(|next| {
-                states.push(next.clone());
-                states.len() - 1
-            });
-            edges.insert((from, to));
-            moves += 1;
-            if states.len() > MOST_POSITIONS || moves > MOST_MOVES {
-                return Err(Error::TooLarge(format!(
-                    "a graph takes at most {MOST_POSITIONS} positions and {MOST_MOVES} moves; \
-                     start from a smaller position"
-                )));
-            }
-        }
-        from += 1;
-    }
+    let (most, job) = ([MOST_POSITIONS, MOST_MOVES], Job::new(&Limits::default()));
+    let Some(explored) = Explorer::reach(solver.game(), [start.clone()], most, &job)? else {
+        return Err(Error::TooLarge(format!(
+            "a graph takes at most {MOST_POSITIONS} positions and {MOST_MOVES} moves; \
+             start from a smaller position"
+        )));
+    };
+    let states = explored.states();
+    let edges: BTreeSet<_> = (0..states.len() as Id)
+        .flat_map(|from| explored.moves.of(from).iter().map(move |&to| (from, to as usize)))
+        .collect();
 
     let outcomes =
         states.iter().map(|state| solver.outcome(state)).collect::<Result<Vec<_>, _>>()?;

@@ -1,28 +1,27 @@
 //! The shared solver. It names no concrete game.
 
-mod check;
-mod handful;
-mod memo;
-mod methods;
+mod audit;
+mod choice;
+mod claims;
+mod facts;
+pub(crate) mod graph;
 mod misere;
-mod parts;
-mod queries;
-mod question;
-mod retrograde;
+mod naming;
+mod query;
+mod questions;
+mod route;
 mod rules;
 mod search;
-mod strategy;
 
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use check::{Counterexample, Hook, HookFault};
-use methods::{Query, Tables};
-use rules::Rules;
+pub use audit::{Hook, HookFault};
+pub use claims::Counterexample;
+use query::Workspace;
 
 use crate::control::{CancelToken, Job, Ledger, Limits, Stats};
-use crate::error::Error;
 use crate::game::Game;
 use crate::values::Play;
 
@@ -46,10 +45,13 @@ pub struct Solver<G: Game> {
     game: G,
     play: Play,
     shortcuts: bool,
+    nearest_first: bool,
     limits: Limits,
+    own_ledger: Arc<Ledger>,
+    /// Where `workspace` is counted: here, or with the solver that this one works within.
     ledger: Arc<Ledger>,
     /// Made by the first query.
-    tables: Option<Tables<G::State>>,
+    workspace: Option<Workspace<G::State>>,
     /// Whether the last query was stopped, by an error or by a panic in the game's code.
     stopped: bool,
     /// The job that the next query is part of.
@@ -61,13 +63,16 @@ pub struct Solver<G: Game> {
 impl<G: Game> Solver<G> {
     /// A solver for normal play, with the game's hooks on and the default [`Limits`].
     pub fn new(game: G) -> Self {
+        let own_ledger = Arc::default();
         Self {
             game,
             play: Play::Normal,
             shortcuts: true,
+            nearest_first: false,
             limits: Limits::default(),
-            ledger: Arc::default(),
-            tables: None,
+            ledger: Arc::clone(&own_ledger),
+            own_ledger,
+            workspace: None,
             stopped: false,
             outer_job: None,
             stats: Stats::default(),
@@ -77,14 +82,53 @@ impl<G: Game> Solver<G> {
     /// Sets the convention. A change makes the solver forget what it knew.
     #[must_use]
     pub fn play(self, play: Play) -> Self {
-        Self { play, tables: self.tables.filter(|_| play == self.play), ..self }
+        Self { play, workspace: self.workspace.filter(|_| play == self.play), ..self }
     }
 
     /// With `false`, answers come from [`Game::successors`] alone and no hook is trusted.
     /// A change makes the solver forget what it knew.
     #[must_use]
     pub fn shortcuts(self, shortcuts: bool) -> Self {
-        Self { shortcuts, tables: self.tables.filter(|_| shortcuts == self.shortcuts), ..self }
+        Self {
+            shortcuts,
+            workspace: self.workspace.filter(|_| shortcuts == self.shortcuts),
+            ..self
+        }
+    }
+
+    /// With `true`, outcomes, remoteness and moves are found by exploring the nearest positions
+    /// first, with no engine and no parts. Use it when play never runs out of positions.
+    ///
+    /// Those queries then answer whenever a finite proof exists and fits in memory.
+    ///
+    /// ```
+    /// use impartial::Solver;
+    /// use impartial::games::FnGame;
+    ///
+    /// // Epstein's game: add or take the largest square that fits.
+    /// let epstein = FnGame::new(|&n: &u64| {
+    ///     let square = n.isqrt().pow(2);
+    ///     [n + square, n - square].into_iter().filter(move |_| n > 0)
+    /// });
+    /// assert_eq!(Solver::new(epstein).nearest_first(true).remoteness(&11)?, Some(3));
+    /// # Ok::<(), impartial::Error>(())
+    /// ```
+    #[must_use]
+    pub fn nearest_first(self, nearest_first: bool) -> Self {
+        Self { nearest_first, ..self }
+    }
+
+    /// Changes the limits of a solver that is in use. It keeps what it knows.
+    ///
+    /// ```
+    /// # use impartial::{Chomp, Solver};
+    /// let mut solver = Solver::new(Chomp);
+    /// solver.change_limits(|limits| limits.memory_limit(1 << 10));
+    /// assert!(solver.grundy(&"9x9".parse()?).is_err());
+    /// # Ok::<(), impartial::Error>(())
+    /// ```
+    pub fn change_limits(&mut self, change: impl FnOnce(Limits) -> Limits) {
+        self.limits = change(self.limits.clone());
     }
 
     /// Replaces all the limits at once.
@@ -99,6 +143,14 @@ impl<G: Game> Solver<G> {
     #[must_use]
     pub fn memory_limit(self, bytes: usize) -> Self {
         Self { limits: self.limits.memory_limit(bytes), ..self }
+    }
+
+    /// With `true`, a search that fills the memory forgets its cheapest facts and goes on.
+    ///
+    /// See [`Limits::forget_when_full`].
+    #[must_use]
+    pub fn forget_when_full(self, forget: bool) -> Self {
+        Self { limits: self.limits.forget_when_full(forget), ..self }
     }
 
     /// The longest that one query may take. The default is no limit.
@@ -128,12 +180,10 @@ impl<G: Game> Solver<G> {
     /// Makes the next query part of `job`, under that job's limits and in its statistics.
     ///
     /// This lets an [`Engine`](crate::Engine) hand work to a solver of its own, for a part of a
-    /// sum or for a tighter encoding: `self.inner.within(job).grundy(&packed)`.
+    /// sum or for a tighter encoding: `self.inner.within(job).grundy(&packed)`. A later
+    /// query without `within` starts afresh, under this solver's own limits.
     pub fn within(&mut self, job: &Job) -> &mut Self {
-        if !Arc::ptr_eq(&self.ledger, job.ledger()) {
-            self.tables = None;
-            self.ledger = Arc::clone(job.ledger());
-        }
+        self.use_ledger(job.ledger());
         self.outer_job = Some(job.clone());
         self
     }
@@ -148,56 +198,10 @@ impl<G: Game> Solver<G> {
         self.stats
     }
 
-    /// Runs a query that may be repeated, with the memory of earlier queries freed.
-    fn ask<T>(
-        &mut self,
-        mut question: impl FnMut(&mut Query<'_, G>) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        let nested = self.outer_job.is_some();
-        self.run(|query| if nested { question(query) } else { query.with_retry(question) })
-    }
-
-    /// Runs work that needs the game and the limits, but none of the solver's facts.
-    fn with_job<T>(
-        &mut self,
-        mut work: impl FnMut(&G, bool, &Job) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        self.ask(|query| work(query.rules.game, query.rules.shortcuts, query.job))
-    }
-
-    fn run<T>(
-        &mut self,
-        question: impl FnOnce(&mut Query<'_, G>) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        let job =
-            self.outer_job.take().unwrap_or_else(|| Job::on_ledger(&self.limits, &self.ledger));
-        let rules = Rules { game: &self.game, play: self.play, shortcuts: self.shortcuts };
-        let tables = self.tables.get_or_insert_with(|| Tables::new(rules, &job));
-        if std::mem::replace(&mut self.stopped, true) {
-            tables.drop_unfinished(&job);
-        }
-        let answer = job.check().and_then(|()| question(&mut Query { rules, tables, job: &job }));
-        self.stopped = answer.is_err();
-        self.stats = job.stats();
-        answer
-    }
-}
-
-impl<G: Game> Query<'_, G> {
-    /// Asks again with empty tables, if it was their old contents that left too little memory.
-    fn with_retry<T>(
-        &mut self,
-        mut question: impl FnMut(&mut Self) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        let inherited = self.job.ledger().held();
-        match question(self) {
-            Err(Error::MemoryLimit { limit, needed, .. })
-                if needed.saturating_sub(inherited) <= limit =>
-            {
-                *self.tables = Tables::new(self.rules, self.job);
-                question(self)
-            }
-            answer => answer,
+    /// What a solver holds is counted in one place, so it forgets all when that changes.
+    fn use_ledger(&mut self, ledger: &Arc<Ledger>) {
+        if !Arc::ptr_eq(&self.ledger, ledger) {
+            (self.workspace, self.ledger) = (None, Arc::clone(ledger));
         }
     }
 }
@@ -213,6 +217,7 @@ impl<G: Game> fmt::Debug for Solver<G> {
         f.debug_struct("Solver")
             .field("play", &self.play)
             .field("shortcuts", &self.shortcuts)
+            .field("nearest_first", &self.nearest_first)
             .field("limits", &self.limits)
             .field("stats", &self.stats)
             .finish_non_exhaustive()

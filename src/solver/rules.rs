@@ -5,10 +5,11 @@ use crate::control::allocation_bytes;
 use crate::game::{Engine, Game};
 use crate::values::{Nimber, Outcome, Play};
 
-pub(super) struct Rules<'a, G> {
+pub(crate) struct Rules<'a, G> {
     pub(super) game: &'a G,
     pub(super) play: Play,
     pub(super) shortcuts: bool,
+    pub(super) nearest_first: bool,
 }
 
 impl<G> Clone for Rules<'_, G> {
@@ -21,7 +22,7 @@ impl<G> Copy for Rules<'_, G> {}
 
 impl<'a, G: Game> Rules<'a, G> {
     #[inline]
-    fn trusts_theory(self) -> bool {
+    pub(super) fn trusts_theory(self) -> bool {
         self.shortcuts && (G::KNOWS_MISERE || self.play == Play::Normal)
     }
 

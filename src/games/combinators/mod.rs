@@ -2,4 +2,5 @@
 
 pub(super) mod fn_game;
 pub(super) mod graph;
+pub(super) mod move_game;
 pub mod sum;

@@ -1,18 +1,20 @@
 //! Positions played side by side. A move is a move in any one of them.
 //!
 //! Under normal play each part is solved alone, by its own game's fastest method, and the values
-//! are nim-summed. Misère play and parts that can repeat take a search of the whole sum.
+//! are added: Smith values, where positions can repeat.
 
 mod misere;
+mod moves;
+mod normal;
 
-use std::fmt::{self, Display};
 use std::sync::Arc;
 
-use crate::control::{Job, allocation_bytes};
-use crate::error::{Error, unless_cyclic};
+pub use moves::{InPart, Side};
+
+use crate::control::allocation_bytes;
+use crate::error::Error;
 use crate::game::{Engine, Game, NamedMoves};
-use crate::solver::Solver;
-use crate::values::{Nimber, Outcome, Play};
+use crate::values::Play;
 
 /// Two games side by side. Nest it for more.
 ///
@@ -31,16 +33,6 @@ use crate::values::{Nimber, Outcome, Play};
 #[derive(Clone, Debug, Default)]
 pub struct Sum<A, B>(Arc<A>, Arc<B>);
 
-/// A move of a [`Sum`], and the part that it is in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub enum Side<A, B> {
-    /// A move in the first game.
-    Left(A),
-    /// A move in the second game.
-    Right(B),
-}
-
 /// Any number of positions of one game, side by side.
 ///
 /// ```
@@ -57,31 +49,6 @@ pub enum Side<A, B> {
 #[derive(Clone, Debug, Default)]
 pub struct SumOf<G>(Arc<G>);
 
-/// A move of a [`SumOf`], and the part that it is in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct InPart<M> {
-    /// The index of the part, from 0.
-    pub part: usize,
-    /// The move there.
-    pub chosen: M,
-}
-
-impl<A: Display, B: Display> Display for Side<A, B> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Left(chosen) => write!(f, "left: {chosen}"),
-            Self::Right(chosen) => write!(f, "right: {chosen}"),
-        }
-    }
-}
-
-impl<M: Display> Display for InPart<M> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "part {}: {}", self.part, self.chosen)
-    }
-}
-
 impl<A, B> Sum<A, B> {
     /// The sum of `left` and `right`.
     pub fn new(left: A, right: B) -> Self {
@@ -97,6 +64,10 @@ impl<A: Game + Send + 'static, B: Game + Send + 'static> Game for Sum<A, B> {
     fn successors(&self, (a, b): &Self::State) -> impl Iterator<Item = Self::State> {
         let left = self.0.successors(a).map(|a| (a, b.clone()));
         left.chain(self.1.successors(b).map(|b| (a.clone(), b)))
+    }
+
+    fn validate(&self, (a, b): &Self::State) -> Result<(), Error> {
+        self.0.validate(a).and_then(|()| self.1.validate(b))
     }
 
     fn heap_bytes(&self, (a, b): &Self::State) -> usize {
@@ -116,13 +87,10 @@ impl<A: Game + Send + 'static, B: Game + Send + 'static> Game for Sum<A, B> {
     }
 
     fn engine(&self, play: Play) -> Option<Box<dyn Engine<Self::State>>> {
-        if play == Play::Misere {
-            return misere::pair_engine(self);
+        match play {
+            Play::Normal => Some(normal::pair_engine(self)),
+            Play::Misere => misere::pair_engine(self),
         }
-        Some(Box::new(PairEngine(
-            Solver::new(Arc::clone(&self.0)),
-            Solver::new(Arc::clone(&self.1)),
-        )))
     }
 }
 
@@ -145,68 +113,12 @@ impl<A: NamedMoves + Send + 'static, B: NamedMoves + Send + 'static> NamedMoves 
         from: &Self::State,
         to: &Self::State,
     ) -> impl Iterator<Item = Self::Move> {
-        let left = (from.1 == to.1).then(|| self.0.moves_toward(&from.0, &to.0));
-        let right = (from.0 == to.0).then(|| self.1.moves_toward(&from.1, &to.1));
+        let left = (from.1 == to.1).then(|| moves_between(&*self.0, &from.0, &to.0));
+        let right = (from.0 == to.0).then(|| moves_between(&*self.1, &from.1, &to.1));
         left.into_iter()
             .flatten()
             .map(Side::Left)
             .chain(right.into_iter().flatten().map(Side::Right))
-    }
-}
-
-struct PairEngine<A: Game, B: Game>(Solver<A>, Solver<B>);
-
-impl<A: Game + Send, B: Game + Send> Engine<(A::State, B::State)> for PairEngine<A, B> {
-    fn grundy(
-        &mut self,
-        (a, b): &(A::State, B::State),
-        job: &Job,
-    ) -> Result<Option<Nimber>, Error> {
-        let left = self.0.within(job).grundy(a);
-        unless_cyclic(left.and_then(|left| Ok(left ^ self.1.within(job).grundy(b)?)))
-    }
-
-    fn outcome(
-        &mut self,
-        state: &(A::State, B::State),
-        job: &Job,
-    ) -> Result<Option<Outcome>, Error> {
-        // A lost part changes nothing, and outcomes are much cheaper than values.
-        match (self.0.within(job).outcome(&state.0)?, self.1.within(job).outcome(&state.1)?) {
-            (Outcome::Loss, outcome) | (outcome, Outcome::Loss) => Ok(Some(outcome)),
-            _ => Ok(self.grundy(state, job)?.map(Nimber::outcome)),
-        }
-    }
-
-    fn successors_with_grundy(
-        &mut self,
-        (a, b): &(A::State, B::State),
-        value: Nimber,
-        at_most: usize,
-        job: &Job,
-    ) -> Result<Option<Vec<(A::State, B::State)>>, Error> {
-        let Self(left, right) = self;
-        // Beside a lost part, a winning move of the other will do, and takes no Grundy value.
-        if (value, at_most) == (Nimber::ZERO, 1) {
-            if left.within(job).outcome(a)? == Outcome::Loss {
-                let next = right.within(job).winning_successor(b)?;
-                return Ok(Some(Vec::from_iter(next.map(|b| (a.clone(), b)))));
-            }
-            if right.within(job).outcome(b)? == Outcome::Loss {
-                let next = left.within(job).winning_successor(a)?;
-                return Ok(Some(Vec::from_iter(next.map(|a| (a, b.clone())))));
-            }
-        }
-        let values = (left.within(job).grundy(a)?, right.within(job).grundy(b)?);
-        let lefts = left.within(job).successors_with_grundy(a, value ^ values.1, at_most)?;
-        let rights =
-            right.within(job).successors_with_grundy(b, value ^ values.0, at_most - lefts.len())?;
-        let each = 2 * size_of::<(A::State, B::State)>()
-            + left.game().heap_bytes(a)
-            + right.game().heap_bytes(b);
-        let _memory = job.reserve(each.saturating_mul(lefts.len() + rights.len()))?;
-        let lefts = lefts.into_iter().map(|a| (a, b.clone()));
-        Ok(Some(lefts.chain(rights.into_iter().map(|b| (a.clone(), b))).collect()))
     }
 }
 
@@ -215,6 +127,16 @@ impl<G> SumOf<G> {
     pub fn new(game: G) -> Self {
         Self(Arc::new(game))
     }
+}
+
+/// The moves of one part toward `to`. That may be no successor, since a move that changes nothing
+/// can be in any part, and `moves_toward` is only for successors.
+fn moves_between<G: NamedMoves>(
+    game: &G,
+    from: &G::State,
+    to: &G::State,
+) -> impl Iterator<Item = G::Move> {
+    game.moves_toward(from, to).filter(move |chosen| from != to || game.apply(from, chosen).is_ok())
 }
 
 fn with_part<S: Clone>(parts: &[S], index: usize, part: S) -> Vec<S> {
@@ -238,6 +160,10 @@ impl<G: Game + Send + 'static> Game for SumOf<G> {
         indexed.flat_map(move |(index, part)| {
             self.0.successors(part).map(move |next| with_part(parts, index, next))
         })
+    }
+
+    fn validate(&self, parts: &Self::State) -> Result<(), Error> {
+        parts.iter().try_for_each(|part| self.0.validate(part))
     }
 
     fn heap_bytes(&self, parts: &Self::State) -> usize {
@@ -265,10 +191,10 @@ impl<G: Game + Send + 'static> Game for SumOf<G> {
     }
 
     fn engine(&self, play: Play) -> Option<Box<dyn Engine<Self::State>>> {
-        if play == Play::Misere {
-            return misere::list_engine(self);
+        match play {
+            Play::Normal => Some(normal::list_engine(self)),
+            Play::Misere => misere::list_engine(self),
         }
-        Some(Box::new(ListEngine(Solver::new(Arc::clone(&self.0)))))
     }
 }
 
@@ -308,70 +234,25 @@ impl<G: NamedMoves + Send + 'static> NamedMoves for SumOf<G> {
             .enumerate()
             .filter(move |&(part, _)| changed.is_none_or(|only| only == part));
         parts.flat_map(|(part, (from, to))| {
-            self.0.moves_toward(from, to).map(move |chosen| InPart { part, chosen })
+            moves_between(&*self.0, from, to).map(move |chosen| InPart { part, chosen })
         })
     }
-}
 
-struct ListEngine<G: Game>(Solver<G>);
-
-impl<G: Game> ListEngine<G> {
-    fn nim_sum(&mut self, parts: &[G::State], job: &Job) -> Result<Nimber, Error> {
-        parts.iter().map(|part| self.0.within(job).grundy(part)).sum()
-    }
-
-    /// The index of a part beside which all others are lost. It decides the sum alone.
-    fn only_part_in_play(&mut self, parts: &[G::State], job: &Job) -> Result<Option<usize>, Error> {
-        let mut in_play = None;
-        for (index, part) in parts.iter().enumerate() {
-            if self.0.within(job).outcome(part)? != Outcome::Loss
-                && in_play.replace(index).is_some()
-            {
-                return Ok(None);
-            }
-        }
-        Ok(in_play.or(parts.first().map(|_| 0)))
-    }
-}
-
-impl<G: Game + Send> Engine<Vec<G::State>> for ListEngine<G> {
-    fn grundy(&mut self, parts: &Vec<G::State>, job: &Job) -> Result<Option<Nimber>, Error> {
-        unless_cyclic(self.nim_sum(parts, job))
-    }
-
-    fn outcome(&mut self, parts: &Vec<G::State>, job: &Job) -> Result<Option<Outcome>, Error> {
-        match self.only_part_in_play(parts, job)? {
-            Some(index) => self.0.within(job).outcome(&parts[index]).map(Some),
-            None => Ok(self.grundy(parts, job)?.map(Nimber::outcome)),
-        }
-    }
-
-    fn successors_with_grundy(
-        &mut self,
-        parts: &Vec<G::State>,
-        value: Nimber,
-        at_most: usize,
-        job: &Job,
-    ) -> Result<Option<Vec<Vec<G::State>>>, Error> {
-        if (value, at_most) == (Nimber::ZERO, 1)
-            && let Some(index) = self.only_part_in_play(parts, job)?
-        {
-            let next = self.0.within(job).winning_successor(&parts[index])?;
-            return Ok(Some(Vec::from_iter(next.map(|next| with_part(parts, index, next)))));
-        }
-        let total = self.nim_sum(parts, job)?;
-        let each = 2 * size_of_val(parts) + allocation_bytes(list_bytes(self.0.game(), parts));
-        let (mut found, mut memory) = (Vec::new(), job.reserve(0)?);
-        for (index, part) in parts.iter().enumerate() {
-            let wanted = self.0.within(job).grundy(part)? ^ total ^ value;
-            for next in
-                self.0.within(job).successors_with_grundy(part, wanted, at_most - found.len())?
-            {
-                job.check()?;
-                memory.grow(each)?;
-                found.push(with_part(parts, index, next));
-            }
-        }
-        Ok(Some(found))
+    fn summands(
+        &self,
+        parts: &Self::State,
+    ) -> Option<impl Iterator<Item = (Self::State, impl Fn(Self::Move) -> Self::Move)>> {
+        Some(parts.iter().enumerate().flat_map(|(part, state)| {
+            let inner = self.0.summands(state);
+            let whole = inner.is_none().then(|| (state.clone(), None));
+            let inner = inner.into_iter().flatten().map(|(summand, embed)| (summand, Some(embed)));
+            inner.chain(whole).map(move |(summand, embed)| {
+                let embed = move |InPart { chosen, .. }| match &embed {
+                    Some(embed) => InPart { part, chosen: embed(chosen) },
+                    None => InPart { part, chosen },
+                };
+                (vec![summand], embed)
+            })
+        }))
     }
 }

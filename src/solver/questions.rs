@@ -3,20 +3,36 @@
 use super::Solver;
 use crate::error::Error;
 use crate::game::{Game, NamedMoves};
-use crate::values::{Nimber, Outcome};
+use crate::values::{Detail, Known, Nimber, Outcome, Rating, SmithValue};
 
 /// # Questions about positions
 impl<G: Game> Solver<G> {
     /// Who wins. Positions that can repeat need no set-up, and may be draws.
     pub fn outcome(&mut self, state: &G::State) -> Result<Outcome, Error> {
-        self.ask(|query| query.outcome(state))
+        self.ask(state, |query, state| query.outcome(state))
     }
 
     /// The Grundy value; under misère play, the misère value.
     ///
-    /// A cycle that leaves it undefined gives [`Error::Cycle`].
+    /// A cycle within reach gives [`Error::Cycle`]; ask for the [`smith_value`](Self::smith_value)
+    /// then. A search that prunes, as over parts or in a large game, may prove a value without
+    /// meeting the cycle. That is the Smith value, and holds in every sum.
     pub fn grundy(&mut self, state: &G::State) -> Result<Nimber, Error> {
-        self.ask(|query| query.grundy(state))
+        self.ask(state, |query, state| query.grundy(state))
+    }
+
+    /// The value under normal play of any position of a finite game, with cycles or without.
+    ///
+    /// Under misère play it is an error.
+    pub fn smith_value(&mut self, state: &G::State) -> Result<SmithValue, Error> {
+        self.ask(state, |query, state| query.smith_value(state))
+    }
+
+    /// What the queries so far have proved about `state`, stopped ones too. It does no search.
+    ///
+    /// After a cancelled query, reset the token first.
+    pub fn known(&mut self, state: &G::State) -> Result<Known, Error> {
+        self.ask(state, |query, state| query.known(state))
     }
 
     /// The losses among `positions`, each once and in the order given.
@@ -41,7 +57,7 @@ impl<G: Game> Solver<G> {
     ) -> Result<Vec<G::State>, Error> {
         self.run(|query| {
             query.select(positions.into_iter(), usize::MAX, |query, state| {
-                query.with_retry(|query| query.has_grundy(state, Nimber::ZERO))
+                query.persist_at(state, |query, state| query.has_grundy(state, Nimber::ZERO))
             })
         })
     }
@@ -57,14 +73,14 @@ impl<G: Game> Solver<G> {
     }
 
     /// Up to `at_most` distinct successors of Grundy value `value`: the moves that win when the
-    /// position stands beside a Nim heap of that size.
+    /// position stands beside a Nim heap of that size. Where positions repeat, Smith values count.
     pub fn successors_with_grundy(
         &mut self,
         state: &G::State,
         value: Nimber,
         at_most: usize,
     ) -> Result<Vec<G::State>, Error> {
-        self.ask(|query| query.successors_with_grundy(state, value, at_most))
+        self.ask(state, |query, state| query.successors_with_grundy(state, value, at_most))
     }
 
     /// The moves left when the winner hurries and the loser delays, or `None` for a draw.
@@ -82,21 +98,21 @@ impl<G: Game> Solver<G> {
     /// # Ok::<(), impartial::Error>(())
     /// ```
     pub fn remoteness(&mut self, state: &G::State) -> Result<Option<u64>, Error> {
-        self.ask(|query| Ok(query.verdict(state)?.remoteness()))
+        self.ask(state, |query, state| Ok(query.verdict(state)?.remoteness()))
     }
 
     /// Perfect play: the fastest win, else a draw, else the slowest loss. `None` with no move.
     ///
     /// It costs as much as [`remoteness`](Self::remoteness).
     pub fn best_successor(&mut self, state: &G::State) -> Result<Option<G::State>, Error> {
-        self.ask(|query| query.best_successor(state))
+        self.ask(state, |query, state| query.best_successor(state))
     }
 
     /// The position after each move of perfect play by both sides, to the end of the game.
     ///
     /// A drawn line ends with the first position that repeats.
     pub fn best_line(&mut self, state: &G::State) -> Result<Vec<G::State>, Error> {
-        self.ask(|query| query.best_line(state))
+        self.ask(state, |query, state| query.best_line(state))
     }
 
     /// A move that never spoils the outcome, for positions too large for
@@ -105,10 +121,25 @@ impl<G: Game> Solver<G> {
     /// It wins if it can, though perhaps not by the shortest way, and keeps a draw. In a lost
     /// position it keeps the [`size`](Game::size) large, to leave room for a mistake.
     ///
-    /// If a game's own hooks answer for positions that can repeat, these moves may keep the win
-    /// without nearing it. Only `best_successor` is then sure to end the game.
+    /// One solver's moves end a won game, even through cycles. That rests on its proofs, so it may
+    /// fail in a large game if it forgets them, or if a hook gives the value of a position that can
+    /// repeat. Only `best_successor` is then sure to end the game.
     pub fn strong_successor(&mut self, state: &G::State) -> Result<Option<G::State>, Error> {
-        self.ask(|query| query.strong_successor(state))
+        self.ask(state, |query, state| query.strong_successor(state))
+    }
+
+    /// Every successor, once, with what comes of moving there.
+    pub fn rate_successors(
+        &mut self,
+        state: &G::State,
+        detail: Detail,
+    ) -> Result<Vec<Rating<G::State>>, Error> {
+        self.ask(state, |query, state| {
+            let successors = query.rules.game.successors(state);
+            query.job.admit(successors.size_hint().0 as u64, size_of::<Rating<G::State>>())?;
+            let distinct = query.select(successors, usize::MAX, |_, _| Ok(true))?;
+            query.rate_all(distinct.into_iter(), detail, |next| Ok(next.clone()))
+        })
     }
 }
 
@@ -116,27 +147,49 @@ impl<G: Game> Solver<G> {
 impl<G: NamedMoves> Solver<G> {
     /// One move that wins, or `None` if no move does.
     pub fn winning_move(&mut self, state: &G::State) -> Result<Option<G::Move>, Error> {
-        self.ask(|query| {
-            let target = query.successors_with_grundy(state, Nimber::ZERO, 1)?.pop();
+        self.ask(state, |query, state| {
+            let target = query.winning_successor(state)?;
             query.name_one(state, target)
         })
     }
 
     /// Every move that wins. Those of Chomp, Divisor and Ferguson come in ascending order.
     pub fn winning_moves(&mut self, state: &G::State) -> Result<Vec<G::Move>, Error> {
-        self.ask(|query| {
-            let targets = query.successors_with_grundy(state, Nimber::ZERO, usize::MAX)?;
-            query.name_all(state, &targets)
+        self.ask(state, |query, state| query.winning_moves(state))
+    }
+
+    /// Every move, with what comes of it: for hints, for ties, and for an opponent that errs.
+    ///
+    /// ```
+    /// use impartial::{Chomp, Detail, Outcome, Solver};
+    ///
+    /// let ratings = Solver::new(Chomp).rate_moves(&"2x2".parse()?, Detail::Remoteness)?;
+    /// let told: Vec<_> = ratings.iter().map(|rated| (rated.outcome, rated.remoteness)).collect();
+    /// assert_eq!(told, [(Outcome::Loss, Some(1)), (Outcome::Loss, Some(1)), (Outcome::Win, Some(2))]);
+    /// # Ok::<(), impartial::Error>(())
+    /// ```
+    pub fn rate_moves(
+        &mut self,
+        state: &G::State,
+        detail: Detail,
+    ) -> Result<Vec<Rating<G::Move>>, Error> {
+        self.ask(state, |query, state| {
+            let game = query.rules.game;
+            query.rate_all(game.moves(state), detail, |chosen| game.apply_listed(state, chosen))
         })
     }
 
     /// The move to the [`best_successor`](Self::best_successor).
     pub fn best_move(&mut self, state: &G::State) -> Result<Option<G::Move>, Error> {
-        self.ask(|query| query.best_successor(state).and_then(|next| query.name_one(state, next)))
+        self.ask(state, |query, state| {
+            query.best_successor(state).and_then(|next| query.name_one(state, next))
+        })
     }
 
     /// The move to the [`strong_successor`](Self::strong_successor).
     pub fn strong_move(&mut self, state: &G::State) -> Result<Option<G::Move>, Error> {
-        self.ask(|query| query.strong_successor(state).and_then(|next| query.name_one(state, next)))
+        self.ask(state, |query, state| {
+            query.strong_successor(state).and_then(|next| query.name_one(state, next))
+        })
     }
 }

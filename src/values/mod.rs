@@ -1,8 +1,18 @@
 //! The answers a solver gives, and the convention it gives them under.
 
+mod known;
+mod rating;
+mod smith;
+mod verdict;
+
 use std::fmt;
 use std::iter::Sum;
 use std::ops::{BitXor, BitXorAssign};
+
+pub use known::Known;
+pub use rating::{Detail, Rating};
+pub use smith::SmithValue;
+pub(crate) use verdict::Verdict;
 
 /// The result of perfect play, for the player about to move.
 ///
@@ -27,6 +37,16 @@ impl Outcome {
     /// [`Loss`](Self::Loss) if `lost`, else [`Win`](Self::Win).
     pub const fn loss_if(lost: bool) -> Self {
         if lost { Self::Loss } else { Self::Win }
+    }
+
+    /// Whether the player to move can force a win.
+    pub const fn is_win(self) -> bool {
+        matches!(self, Self::Win)
+    }
+
+    /// Whether the other player can.
+    pub const fn is_loss(self) -> bool {
+        matches!(self, Self::Loss)
     }
 }
 
@@ -85,6 +105,34 @@ impl Nimber {
     /// The value as an integer.
     pub const fn get(self) -> u64 {
         self.0
+    }
+
+    /// Whether this is the value of a Nim heap of `value` stones.
+    ///
+    /// `==` takes only another `Nimber`, so that `nimber == 3.into()` needs no type.
+    pub const fn is(self, value: u64) -> bool {
+        self.0 == value
+    }
+
+    /// The minimum excluded value: the least that is not among `values`.
+    ///
+    /// ```
+    /// use impartial::Nimber;
+    ///
+    /// assert!(Nimber::mex([0, 1, 1, 3].map(Nimber::new)).is(2));
+    /// ```
+    pub fn mex(values: impl IntoIterator<Item = Self>) -> Self {
+        let values = Vec::from_iter(values);
+        let mut seen = vec![false; values.len()];
+        for value in values.iter().filter(|value| value.0 < values.len() as u64) {
+            seen[value.0 as usize] = true;
+        }
+        Self(seen.iter().take_while(|&&seen| seen).count() as u64)
+    }
+
+    /// The value of a position with no move.
+    pub(crate) fn without_move(play: Play) -> Self {
+        Self(u64::from(play == Play::Misere))
     }
 
     /// The outcome of a position with this value.

@@ -1,0 +1,71 @@
+//! Counting the canonical positions within reach of each position.
+
+use crate::control::{Job, Pacer, Reservation};
+use crate::error::Error;
+use crate::game::Game;
+use crate::solver::graph::{Explorer, Id, Moves};
+use crate::solver::rules::Rules;
+
+#[derive(Clone, Copy, Default)]
+struct Node {
+    /// The number of its canonical form.
+    class: Id,
+    reaches_at_least: u64,
+    /// One more than the position whose count last met this one, and the class of this number.
+    met_by: [Id; 2],
+}
+
+pub(super) struct Reach<'a> {
+    moves: &'a Moves,
+    nodes: Vec<Node>,
+    queue: Vec<Id>,
+    pacer: Pacer<'a>,
+    _memory: Reservation,
+}
+
+impl<'a> Reach<'a> {
+    pub(super) fn new<G: Game>(
+        rules: Rules<'_, G>,
+        explored: &'a Explorer<G::State>,
+        job: &'a Job,
+    ) -> Result<Self, Error> {
+        let (mut classes, mut pacer) = (Explorer::new(job), Pacer::new(job));
+        let (mut nodes, mut queue, mut memory) = (Vec::new(), Vec::new(), job.reservation());
+        memory.make_room(&mut queue, explored.states().len())?;
+        for state in explored.states() {
+            pacer.step()?;
+            let class = classes.number(rules.game, rules.canonical(state.clone()), job)?;
+            memory.push(&mut nodes, Node { class, ..Node::default() })?;
+        }
+        Ok(Self { moves: &explored.moves, nodes, queue, pacer, _memory: memory })
+    }
+
+    /// The count for `root`, itself included, if that is below `bound`. Otherwise `bound` or more.
+    pub(super) fn count_up_to(
+        &mut self,
+        root: Id,
+        bound: u64,
+        acyclic: bool,
+    ) -> Result<u64, Error> {
+        let Self { moves, nodes, queue, pacer, .. } = self;
+        let below = moves.of(root).iter().map(|&next| nodes[next as usize].reaches_at_least);
+        let mut count = below.max().unwrap_or(0) + u64::from(acyclic);
+        if count < bound {
+            let meet = |mark: &mut Id| std::mem::replace(mark, root + 1) != root + 1;
+            (count, nodes[root as usize].met_by[0]) = (0, root + 1);
+            queue.clear();
+            queue.push(root);
+            // Counting on past the bound spares counts for the positions that lead here.
+            while let Some(at) = queue.pop().filter(|_| count / 2 < bound) {
+                pacer.step()?;
+                let class = nodes[at as usize].class;
+                count += u64::from(meet(&mut nodes[class as usize].met_by[1]));
+                let unmet =
+                    moves.of(at).iter().filter(|&&next| meet(&mut nodes[next as usize].met_by[0]));
+                queue.extend(unmet);
+            }
+        }
+        nodes[root as usize].reaches_at_least = count;
+        Ok(count)
+    }
+}

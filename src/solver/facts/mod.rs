@@ -1,0 +1,155 @@
+//! Everything that one solver has proved, all of it under one convention.
+//!
+//! Each kind of fact has a column of its own. Most facts only rule values out, but most lookups
+//! want an exact value, and kept apart the values stay in the cache for much longer.
+
+mod entries;
+mod forget;
+mod memo;
+mod reading;
+
+use std::collections::BTreeSet;
+use std::hash::Hash;
+
+pub(super) use entries::{Cost, Depth, Excluded, Judged, SmallValues, Valued};
+pub(super) use memo::{Memo, Shards, StateSet, hash_of};
+
+use super::rules::Rules;
+use crate::control::Job;
+use crate::error::Error;
+use crate::game::Game;
+use crate::values::{Nimber, Outcome, Verdict};
+
+/// About what a `BTreeSet<Nimber>` spends on a value, and on its first node.
+pub(super) const SET_BYTES: [usize; 2] = [32, 112];
+
+/// What a method found out about one position.
+#[derive(Clone, Copy)]
+pub(crate) enum Finding {
+    /// The value, proved without visiting all within reach.
+    Value(Nimber),
+    /// The value of a position from which no cycle can be reached.
+    AcyclicValue(Nimber),
+    Win,
+    Excluded(SmallValues),
+    Verdict(Verdict),
+}
+
+impl Finding {
+    pub(super) const LOSS: Self = Self::Value(Nimber::ZERO);
+
+    #[inline]
+    pub(super) fn of(outcome: Outcome) -> Self {
+        match outcome {
+            Outcome::Win => Self::Win,
+            Outcome::Loss => Self::LOSS,
+            Outcome::Draw => Self::Verdict(Verdict::DRAW),
+        }
+    }
+
+    #[inline]
+    pub(super) fn outcome(self) -> Option<Outcome> {
+        match self {
+            Self::Value(value) | Self::AcyclicValue(value) => Some(value.outcome()),
+            Self::Verdict(verdict) => Some(verdict.outcome()),
+            _ => self.excludes(Nimber::ZERO).then_some(Outcome::Win),
+        }
+    }
+
+    #[inline]
+    pub(super) fn value(self) -> Option<Nimber> {
+        match self {
+            Self::Value(value) | Self::AcyclicValue(value) => Some(value),
+            Self::Verdict(verdict) => (verdict.outcome() == Outcome::Loss).then_some(Nimber::ZERO),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(super) fn verdict(self) -> Option<Verdict> {
+        if let Self::Verdict(verdict) = self { Some(verdict) } else { None }
+    }
+
+    /// Whether it shows a move to `value`, for a position whose own value is open.
+    #[inline]
+    pub(super) fn excludes(self, value: Nimber) -> bool {
+        match self {
+            Self::Excluded(values) => values.contains(value),
+            Self::Win => value == Nimber::ZERO,
+            Self::Verdict(verdict) => value == Nimber::ZERO && verdict.outcome().is_win(),
+            _ => false,
+        }
+    }
+}
+
+/// Facts by canonical position.
+pub(crate) struct Facts<S> {
+    pub(super) values: Memo<S, Valued>,
+    pub(super) exclusions: Memo<S, Excluded>,
+    pub(super) verdicts: Memo<S, Judged>,
+    /// The positions of infinite Smith value, with the finite values that they can move to.
+    pub(super) infinite: Memo<S, BTreeSet<Nimber>>,
+    /// That of the latest fact.
+    pub(super) depth: Depth,
+}
+
+impl<S: Eq + Hash> Facts<S> {
+    pub(super) fn new(job: &Job) -> Self {
+        Self {
+            values: Memo::new(job),
+            exclusions: Memo::new(job),
+            verdicts: Memo::new(job),
+            infinite: Memo::new(job),
+            depth: 0,
+        }
+    }
+
+    #[inline]
+    pub(super) fn len(&self) -> usize {
+        self.values.len() + self.exclusions.len() + self.verdicts.len() + self.infinite.len()
+    }
+
+    /// Adds a finding. All that it rests on must have been recorded before it.
+    #[inline]
+    pub(super) fn record<G: Game<State = S>>(
+        &mut self,
+        rules: Rules<'_, G>,
+        (hash, state): (u64, S),
+        finding: Finding,
+        cost: Cost,
+        job: &Job,
+    ) -> Result<(), Error> {
+        if job.is_time_to_forget() {
+            self.forget_cheapest(rules, job);
+        }
+        self.depth = self.depth.saturating_add(1);
+        let (heap, depth) = (rules.heap_bytes(&state), self.depth);
+        let key = (hash, state, heap);
+        match finding {
+            Finding::Value(value) | Finding::AcyclicValue(value) => {
+                let acyclic = matches!(finding, Finding::AcyclicValue(_));
+                Valued::new(value, acyclic, depth, cost)
+                    .map_or(Ok(()), |valued| self.values.merge(key, valued, Valued::merge, job))
+            }
+            Finding::Win => {
+                self.exclusions.merge(key, Excluded::win(depth, cost), Excluded::merge, job)
+            }
+            Finding::Excluded(values) => {
+                self.exclusions.merge(key, Excluded::new(values, cost), Excluded::merge, job)
+            }
+            Finding::Verdict(verdict) => {
+                self.verdicts.merge(key, Judged::new(verdict, depth)?, |_, _| {}, job)
+            }
+        }
+    }
+
+    pub(super) fn record_infinite(
+        &mut self,
+        (state, heap): (S, usize),
+        exits: BTreeSet<Nimber>,
+        job: &Job,
+    ) -> Result<(), Error> {
+        let set = if exits.is_empty() { 0 } else { SET_BYTES[0] * exits.len() + SET_BYTES[1] };
+        self.infinite.merge((hash_of(&state), state, heap + set), exits, |_, _| {}, job)
+    }
+}

@@ -1,0 +1,135 @@
+//! Running one query: its job, what the solver keeps for it, and how it gets over a shortage.
+
+use std::sync::Arc;
+
+use super::Solver;
+use super::facts::Facts;
+use super::graph::Nearest;
+use super::route::Experience;
+use super::rules::Rules;
+use super::search::{HowLong, Mex, OverParts, Search, WhoWins, Whole};
+use crate::control::Job;
+use crate::error::Error;
+use crate::game::{Engine, Game};
+
+/// Everything a solver keeps between queries, all of it under one convention.
+pub(super) struct Workspace<S> {
+    pub(super) facts: Facts<S>,
+    pub(super) engine: Option<Box<dyn Engine<S>>>,
+    pub(super) experience: Experience,
+    pub(super) scratch: Scratch<S>,
+}
+
+/// Work in progress. It holds nothing proved.
+pub(super) struct Scratch<S> {
+    pub(super) who_wins: Search<S, Whole<S, WhoWins>>,
+    pub(super) mex: Search<S, Whole<S, Mex>>,
+    pub(super) how_long: Search<S, Whole<S, HowLong>>,
+    pub(super) over_parts: Search<S, OverParts<S>>,
+    pub(super) nearest: Option<Nearest<S>>,
+}
+
+impl<S> Default for Scratch<S> {
+    fn default() -> Self {
+        let (who_wins, mex, how_long, over_parts, nearest) = Default::default();
+        Self { who_wins, mex, how_long, over_parts, nearest }
+    }
+}
+
+impl<S: Eq + std::hash::Hash> Workspace<S> {
+    pub(super) fn new<G: Game<State = S>>(rules: Rules<'_, G>, job: &Job) -> Self {
+        let (experience, scratch) = Default::default();
+        Self { facts: Facts::new(job), engine: rules.engine(), experience, scratch }
+    }
+}
+
+/// One query's access to the rules, the workspace and the limits.
+pub(super) struct Query<'a, G: Game> {
+    pub(super) rules: Rules<'a, G>,
+    pub(super) work: &'a mut Workspace<G::State>,
+    pub(super) job: &'a Job,
+    /// Whether it may forget what earlier queries left. One inside another leaves that to the other.
+    may_forget: bool,
+}
+
+impl<'a, G: Game> Query<'a, G> {
+    pub(super) fn new(
+        rules: Rules<'a, G>,
+        work: &'a mut Workspace<G::State>,
+        job: &'a Job,
+    ) -> Self {
+        Self { rules, work, job, may_forget: false }
+    }
+
+    /// Asks a question that may be repeated: with an empty workspace, if it was the old contents
+    /// that left too little memory.
+    pub(super) fn persist<T>(
+        &mut self,
+        mut question: impl FnMut(&mut Query<'_, G>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let inherited = self.job.ledger().held();
+        match question(self) {
+            Err(Error::MemoryLimit { limit, needed, .. })
+                if self.may_forget
+                    && inherited > 0
+                    && needed.saturating_sub(inherited) <= limit =>
+            {
+                *self.work = Workspace::new(self.rules, self.job);
+                question(self)
+            }
+            answer => answer,
+        }
+    }
+
+    /// [`persist`](Self::persist) for a question about a position of the caller's.
+    pub(super) fn persist_at<T>(
+        &mut self,
+        state: &G::State,
+        mut question: impl FnMut(&mut Query<'_, G>, &G::State) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        self.rules.game.validate(state)?;
+        self.persist(|query| question(query, state))
+    }
+}
+
+impl<G: Game> Solver<G> {
+    pub(super) fn ask<T>(
+        &mut self,
+        state: &G::State,
+        question: impl FnMut(&mut Query<'_, G>, &G::State) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        self.run(|query| query.persist_at(state, question))
+    }
+
+    /// Runs work that needs the game and the limits, but none of the solver's facts.
+    pub(super) fn with_job<T>(
+        &mut self,
+        mut work: impl FnMut(&G, bool, &Job) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        self.run(|query| query.persist(|it| work(it.rules.game, it.rules.shortcuts, it.job)))
+    }
+
+    pub(super) fn run<T>(
+        &mut self,
+        question: impl FnOnce(&mut Query<'_, G>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let outer_job = self.outer_job.take();
+        let may_forget = outer_job.is_none();
+        let job = outer_job.unwrap_or_else(|| {
+            self.use_ledger(&Arc::clone(&self.own_ledger));
+            Job::on_ledger(&self.limits, &self.ledger)
+        });
+        let Self { game, play, shortcuts, nearest_first, .. } = self;
+        let rules =
+            Rules { game, play: *play, shortcuts: *shortcuts, nearest_first: *nearest_first };
+        let work = self.workspace.get_or_insert_with(|| Workspace::new(rules, &job));
+        if std::mem::replace(&mut self.stopped, true) {
+            work.scratch = Scratch::default();
+        }
+        let answer =
+            job.check().and_then(|()| question(&mut Query { rules, work, job: &job, may_forget }));
+        self.stopped = answer.is_err();
+        self.stats = job.stats();
+        answer
+    }
+}

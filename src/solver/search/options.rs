@@ -1,0 +1,182 @@
+//! The options of the positions on the stack, each as its unsolved parts.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::hash::Hash;
+
+use super::access::Unpublished;
+use super::stack::Context;
+use crate::control::{Job, Reservation};
+use crate::error::Error;
+use crate::game::Game;
+use crate::solver::facts::{Facts, SET_BYTES, SmallValues, hash_of};
+use crate::solver::rules::Rules;
+use crate::values::Nimber;
+
+/// A canonical part whose value is not known yet.
+pub(super) struct Part<S> {
+    pub(super) state: S,
+    pub(super) hash: u64,
+}
+
+impl<S: Eq + Hash> Part<S> {
+    #[inline]
+    fn value(&self, facts: &Facts<S>, own: &Unpublished<S>) -> Option<Nimber> {
+        facts.value(self.hash, &self.state).or_else(|| own.get(self.hash, &self.state)?.value())
+    }
+}
+
+/// A successor, as its unsolved parts and the nim-sum of its solved ones.
+#[derive(Clone, Copy)]
+pub(super) struct Choice {
+    /// The unsolved parts are `parts[first..first + count]`, largest first.
+    first: usize,
+    pub(super) count: usize,
+    pub(super) sum: Nimber,
+    size: u64,
+}
+
+impl Choice {
+    /// Folds solved parts in, and returns the smallest unsolved one.
+    #[inline]
+    pub(super) fn refresh<'p, S: Eq + Hash>(
+        &mut self,
+        parts: &'p [Part<S>],
+        facts: &Facts<S>,
+        own: &Unpublished<S>,
+    ) -> Option<&'p Part<S>> {
+        loop {
+            let part = parts[self.first..][..self.count].last()?;
+            let Some(value) = part.value(facts, own) else { return Some(part) };
+            self.fold(value);
+        }
+    }
+
+    /// Takes in the value of the smallest unsolved part.
+    #[inline]
+    pub(super) fn fold(&mut self, value: Nimber) {
+        self.sum ^= value;
+        self.count -= 1;
+    }
+}
+
+/// The values that a position's options are known to have.
+#[derive(Default)]
+pub(super) struct Reached {
+    pub(super) small: SmallValues,
+    large: BTreeSet<Nimber>,
+}
+
+impl Reached {
+    #[inline]
+    pub(super) fn contains(&self, value: Nimber) -> bool {
+        self.small.contains(value)
+            || (value.get() >= SmallValues::LIMIT && self.large.contains(&value))
+    }
+
+    #[inline]
+    pub(super) fn insert(&mut self, value: Nimber, memory: &mut Reservation) -> Result<(), Error> {
+        if !self.small.insert(value) && self.large.insert(value) {
+            memory.grow(SET_BYTES[0])?;
+        }
+        Ok(())
+    }
+}
+
+/// Where one position's options begin. They end where the next position's begin.
+#[derive(Clone, Copy)]
+pub(super) struct Start {
+    pub(super) choice: usize,
+    part: usize,
+}
+
+pub(super) struct Options<S> {
+    pub(super) choices: Vec<Choice>,
+    pub(super) parts: Vec<Part<S>>,
+    pub(super) memory: Reservation,
+}
+
+impl<S: Eq + Hash> Options<S> {
+    pub(super) fn new(job: &Job) -> Self {
+        Self { choices: Vec::new(), parts: Vec::new(), memory: job.reservation() }
+    }
+
+    pub(super) fn end(&self) -> Start {
+        Start { choice: self.choices.len(), part: self.parts.len() }
+    }
+
+    /// Adds the option `next`, or else returns its value if all its parts are solved.
+    #[inline]
+    pub(super) fn add<G: Game<State = S>>(
+        &mut self,
+        next: S,
+        Context { rules, facts, pacer, .. }: &mut Context<'_, '_, G>,
+    ) -> Result<Option<Nimber>, Error> {
+        let Self { choices, parts, memory } = self;
+        let mut choice = Choice { first: parts.len(), count: 0, sum: Nimber::ZERO, size: 0 };
+        let mut add = |part: S| -> Result<(), Error> {
+            pacer.step()?;
+            if let Some(value) = rules.known_grundy(&part) {
+                choice.sum ^= value;
+                return Ok(());
+            }
+            let state = rules.canonical(part);
+            let part = Part { hash: hash_of(&state), state };
+            if let Some(value) = facts.read(|facts, own| part.value(facts, own)) {
+                choice.sum ^= value;
+                return Ok(());
+            }
+            choice.count += 1;
+            memory.grow(rules.heap_bytes(&part.state))?;
+            memory.push(parts, part)
+        };
+        let split = rules.parts(&next).map(|mut split| split.try_for_each(&mut add));
+        split.unwrap_or_else(|| add(next))?;
+        if choice.count == 0 {
+            return Ok(Some(choice.sum));
+        }
+        memory.push(choices, choice).map(|()| None)
+    }
+
+    /// Puts the options from `start` on in the order to try them: by their largest part.
+    pub(super) fn sort<G: Game<State = S>>(
+        &mut self,
+        start: Start,
+        Context { rules, pacer, .. }: &mut Context<'_, '_, G>,
+    ) -> Result<(), Error> {
+        for choice in &mut self.choices[start.choice..] {
+            pacer.step()?;
+            let parts = &mut self.parts[choice.first..][..choice.count];
+            parts.sort_unstable_by_key(|part| Reverse(rules.size(&part.state)));
+            choice.size = rules.size(&parts[0].state);
+        }
+        self.choices[start.choice..].sort_unstable_by_key(|choice| (choice.size, choice.first));
+        Ok(())
+    }
+
+    /// Drops the options from `start` on that are solved by now, and notes their values.
+    pub(super) fn drop_solved(
+        &mut self,
+        start: Start,
+        reached: &mut Reached,
+        facts: &Facts<S>,
+        own: &Unpublished<S>,
+    ) -> Result<(), Error> {
+        let is_solved = |choice: &mut Choice| choice.refresh(&self.parts, facts, own).is_none();
+        (self.choices.extract_if(start.choice.., is_solved))
+            .try_for_each(|choice| reached.insert(choice.sum, &mut self.memory))
+    }
+
+    /// Frees one position's options, and the values that they reached.
+    #[inline]
+    pub(super) fn truncate<G: Game<State = S>>(
+        &mut self,
+        start: Start,
+        reached: &Reached,
+        rules: Rules<'_, G>,
+    ) {
+        self.choices.truncate(start.choice);
+        let heap = self.parts.drain(start.part..).map(|part| rules.heap_bytes(&part.state));
+        self.memory.shrink(heap.sum::<usize>() + reached.large.len() * SET_BYTES[0]);
+    }
+}

@@ -1,0 +1,48 @@
+//! An outcome together with its remoteness.
+
+use super::{Outcome, Play};
+
+/// The remoteness doubled, plus one for a win.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Verdict(u64);
+
+impl Verdict {
+    pub(crate) const DRAW: Self = Self(u64::MAX);
+
+    pub(crate) fn new(outcome: Outcome, remoteness: u64) -> Self {
+        match outcome {
+            Outcome::Draw => Self::DRAW,
+            decided => Self(remoteness << 1 | u64::from(decided.is_win())),
+        }
+    }
+
+    pub(crate) fn without_move(play: Play) -> Self {
+        Self::new(Outcome::loss_if(play == Play::Normal), 0)
+    }
+
+    #[inline]
+    pub(crate) fn outcome(self) -> Outcome {
+        if self == Self::DRAW { Outcome::Draw } else { Outcome::loss_if(self.0 & 1 == 0) }
+    }
+
+    #[inline]
+    pub(crate) fn remoteness(self) -> Option<u64> {
+        (self != Self::DRAW).then_some(self.0 >> 1)
+    }
+
+    /// What moving to a position with this verdict gives the mover.
+    #[inline]
+    pub(crate) fn before_move(self) -> Self {
+        if self == Self::DRAW { self } else { Self((self.0 + 2) ^ 1) }
+    }
+
+    /// Higher is better: a win, a draw, a loss. The winner hurries and the loser delays.
+    #[inline]
+    pub(crate) fn merit(self) -> u64 {
+        match self.outcome() {
+            Outcome::Win => !self.0,
+            Outcome::Draw => u64::MAX / 2,
+            Outcome::Loss => self.0,
+        }
+    }
+}
