@@ -31,11 +31,13 @@
 
 mod control;
 mod error;
+mod file;
 mod game;
 pub mod games;
 pub mod misere;
 pub mod picture;
 mod solver;
+pub mod space;
 mod values;
 
 pub use control::{CancelToken, Job, Limits, Method, Reservation, Stats};
@@ -43,7 +45,7 @@ pub use error::{Error, FileProblem};
 pub use game::{Engine, Game, NamedMoves};
 #[doc(no_inline)]
 pub use games::{Chomp, Divisor, Ferguson};
-pub use solver::{Counterexample, Hook, HookFault, Solver};
+pub use solver::{Counterexample, Hook, HookFault, Solver, table};
 pub use values::{Detail, Known, Nimber, Outcome, Play, Rating, SmithValue};
 
 /// Who wins `state`, under normal play and the default [`Limits`].

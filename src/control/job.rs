@@ -191,7 +191,8 @@ impl Job {
         let Shared { ledger, start, positions, expected, methods, .. } = &*self.shared;
         let positions = positions.load(Relaxed);
         let used = |method: &Method| methods.load(Relaxed) >> *method as u8 & 1 == 1;
-        let methods = [Method::Retrograde, Method::Search, Method::Engine, Method::ClosedForm];
+        let methods =
+            [Method::Table, Method::Retrograde, Method::Search, Method::Engine, Method::ClosedForm];
         Stats {
             positions,
             expected_positions: Some(expected.load(Relaxed)).filter(|&n| n >= positions.max(1)),

@@ -53,8 +53,45 @@ impl<'a> Pacer<'a> {
     }
 
     #[inline]
-    pub(crate) fn count_position(&mut self) {
-        self.positions += 1;
+    pub(crate) fn count_positions(&mut self, positions: u64) {
+        self.positions += positions;
+    }
+
+    /// [`Iterator::any`] for the hottest loops. It checks the limits only within very long lists.
+    #[inline(always)]
+    pub(crate) fn any<T>(
+        &mut self,
+        mut items: impl Iterator<Item = T>,
+        mut is_last: impl FnMut(T) -> bool,
+    ) -> Result<(), Error> {
+        const STRIDE: usize = 1 << 14;
+
+        if items.size_hint().1.is_some_and(|most| most <= STRIDE) {
+            items.any(is_last);
+            return Ok(());
+        }
+        let mut listed = 0;
+        items.any(|item| {
+            listed += 1;
+            is_last(item) || (listed % STRIDE == 0 && !self.check_quietly())
+        });
+        self.stop_reason()
+    }
+
+    #[inline(always)]
+    pub(crate) fn for_each<T>(
+        &mut self,
+        items: impl Iterator<Item = T>,
+        mut visit: impl FnMut(T),
+    ) -> Result<(), Error> {
+        self.any(
+            items,
+            #[inline(always)]
+            |item| {
+                visit(item);
+                false
+            },
+        )
     }
 
     #[cold]

@@ -15,6 +15,8 @@ pub enum Method {
     Search,
     /// Retrograde analysis, because positions can repeat.
     Retrograde,
+    /// A whole [table](crate::table).
+    Table,
 }
 
 /// Figures for one query, while it runs or after it.

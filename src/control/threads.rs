@@ -7,6 +7,15 @@ use std::panic::resume_unwind;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
+use std::time::Duration;
+
+use crossbeam_utils::Backoff;
+
+use super::{Instant, Job};
+use crate::error::Error;
+
+/// Work that is over sooner than this starts no thread.
+const TIME_ALONE: Duration = Duration::from_micros(500);
 
 /// Threads at work on one task. The task ends when the calling thread's share does.
 #[derive(Default)]
@@ -23,6 +32,47 @@ impl Workers {
 
     pub(crate) fn dismiss(&self) {
         self.dismissed.store(true, Relaxed);
+    }
+
+    /// Waits for another thread, and says whether it came to that before a dismissal.
+    #[inline]
+    pub(crate) fn wait_until(&self, job: &Job, is_ready: impl Fn() -> bool) -> Result<bool, Error> {
+        let (backoff, mut yields) = (Backoff::new(), 0);
+        while !is_ready() {
+            if self.is_dismissed() {
+                return Ok(is_ready());
+            }
+            // Most waits last microseconds. One that lasts longer should leave the core free.
+            yields += u32::from(backoff.is_completed() && yields < 2000);
+            if yields < 2000 {
+                backoff.snooze();
+            } else {
+                job.check()?;
+                thread::sleep(Duration::from_micros(100));
+            }
+        }
+        Ok(true)
+    }
+
+    /// Has each thread of `job` repeat `step` on a state of its own, until that says `false`.
+    ///
+    /// `start` is told whether it is on the calling thread.
+    pub(crate) fn share<T, E: Send>(
+        job: &Job,
+        start: impl Fn(bool) -> T + Sync,
+        step: impl Fn(&mut T, &Self) -> Result<bool, E> + Sync,
+    ) -> Result<(), E> {
+        let (workers, began, mut lead) = (Self::default(), Instant::now(), start(true));
+        while began.elapsed() < TIME_ALONE {
+            if !step(&mut lead, &workers)? {
+                return Ok(());
+            }
+        }
+        let work = |state: &mut T| {
+            while !workers.is_dismissed() && step(state, &workers)? {}
+            Ok(())
+        };
+        workers.run(job.threads() - 1, || work(&mut lead), || work(&mut start(false)))
     }
 
     /// Runs `lead` here and `help` on `helpers` new threads. Any failure is the result.

@@ -12,6 +12,7 @@ mod questions;
 mod route;
 mod rules;
 mod search;
+pub mod table;
 
 use std::fmt;
 use std::sync::Arc;

@@ -63,7 +63,7 @@ impl<'a, G: Game> Query<'a, G> {
 
     /// Asks a question that may be repeated: with an empty workspace, if it was the old contents
     /// that left too little memory.
-    pub(super) fn persist<T>(
+    pub(super) fn retry<T>(
         &mut self,
         mut question: impl FnMut(&mut Query<'_, G>) -> Result<T, Error>,
     ) -> Result<T, Error> {
@@ -81,14 +81,14 @@ impl<'a, G: Game> Query<'a, G> {
         }
     }
 
-    /// [`persist`](Self::persist) for a question about a position of the caller's.
+    /// [`retry`](Self::retry) for a question about a position of the caller's.
     pub(super) fn persist_at<T>(
         &mut self,
         state: &G::State,
         mut question: impl FnMut(&mut Query<'_, G>, &G::State) -> Result<T, Error>,
     ) -> Result<T, Error> {
         self.rules.game.validate(state)?;
-        self.persist(|query| question(query, state))
+        self.retry(|query| question(query, state))
     }
 }
 
@@ -106,7 +106,7 @@ impl<G: Game> Solver<G> {
         &mut self,
         mut work: impl FnMut(&G, bool, &Job) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        self.run(|query| query.persist(|it| work(it.rules.game, it.rules.shortcuts, it.job)))
+        self.run(|query| query.retry(|it| work(it.rules.game, it.rules.shortcuts, it.job)))
     }
 
     pub(super) fn run<T>(

@@ -39,7 +39,8 @@ impl<G: Game> Solver<G> {
     ///
     /// Given from the end of the game upwards, as by
     /// [`Boxes::up_to`](crate::games::ferguson::Boxes::up_to), each position is solved from those
-    /// before it in one bottom-up pass. Any other order works too.
+    /// before it in one bottom-up pass. Any other order works too. For a whole range or grid,
+    /// [`tabulate`](Self::tabulate) is many times faster and smaller.
     ///
     /// ```
     /// use impartial::games::ferguson::Boxes;

@@ -23,6 +23,10 @@ pub enum Hook {
     Engine,
     /// [`Game::components`](crate::Game::components).
     Components,
+    /// The numbering of a [`Space`](crate::space::Space).
+    Space,
+    /// [`Tabulation::predecessors`](crate::table::Tabulation::predecessors).
+    Predecessors,
 }
 
 /// A position where a hook contradicts [`Game::successors`](crate::Game::successors).

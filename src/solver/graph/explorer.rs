@@ -101,7 +101,7 @@ impl<S: Clone + Eq + Hash> Explorer<S> {
         mut number: impl FnMut(&mut Self, S) -> Result<Id, Error>,
     ) -> Result<bool, Error> {
         pacer.step()?;
-        pacer.count_position();
+        pacer.count_positions(1);
         let state = self.states[from as usize].clone();
         let mut successors = game.successors(&state).fuse();
         self.listed.clear();

@@ -28,10 +28,6 @@ impl Moves {
         Self { spans: Vec::new(), targets: Vec::new(), memory: job.reservation() }
     }
 
-    pub(crate) fn positions(&self) -> usize {
-        self.spans.len()
-    }
-
     /// The positions and the moves together.
     pub(crate) fn size(&self) -> u64 {
         self.spans.len() as u64 + self.targets.len() as u64
@@ -60,8 +56,9 @@ impl Moves {
     }
 
     pub(super) fn origins(&self, job: &Job) -> Result<Origins, Error> {
-        Origins::new(self.positions(), job, |from| {
-            self.of(from as Id).iter().map(|&to| to as usize)
+        Origins::new(self.spans.len(), job, |from, tally, _| {
+            self.of(from as Id).iter().for_each(|&to| tally.add(from, to as usize));
+            Ok(())
         })
     }
 }
@@ -73,34 +70,54 @@ pub(crate) struct Origins {
     _memory: Reservation,
 }
 
+/// Takes in moves: first to count them, and then to store them.
+pub(crate) struct Tally<'a> {
+    /// By target. First a count, and then the end of its list, which moves down as that fills.
+    marks: &'a mut [Id],
+    origins: Option<&'a mut [Id]>,
+    total: usize,
+}
+
+impl Tally<'_> {
+    #[inline(always)]
+    pub(crate) fn add(&mut self, from: usize, to: usize) {
+        let mark = &mut self.marks[to];
+        match &mut self.origins {
+            None => (*mark, self.total) = (mark.wrapping_add(1), self.total + 1),
+            Some(origins) => {
+                *mark -= 1;
+                origins[*mark as usize] = from as Id;
+            }
+        }
+    }
+}
+
 impl Origins {
-    /// Turns `targets` round, asking twice for those of each position.
-    pub(crate) fn new<I: Iterator<Item = usize>>(
+    /// Calls `list` twice for each position, to add its moves. Each list comes out ascending.
+    #[inline]
+    pub(crate) fn new(
         positions: usize,
         job: &Job,
-        targets: impl Fn(usize) -> I,
+        list: impl Fn(usize, &mut Tally<'_>, &mut Pacer<'_>) -> Result<(), Error>,
     ) -> Result<Self, Error> {
         let (mut memory, mut pacer) = (job.reservation(), Pacer::new(job));
-        let (mut starts, mut origins, mut total) = (Vec::new(), Vec::new(), 0);
-        job.resize(&mut starts, id(positions)? as usize + 1, 0 as Id, &mut memory)?;
+        let (mut starts, mut origins) = (Vec::new(), Vec::new());
+        job.resize(&mut starts, id(positions)? as usize + 1, 0, &mut memory)?;
+        let mut tally = Tally { marks: &mut starts, origins: None, total: 0 };
         for from in 0..positions {
             pacer.step()?;
-            targets(from)
-                .for_each(|to| (starts[to], total) = (starts[to].wrapping_add(1), total + 1));
-            id(total)?;
+            list(from, &mut tally, &mut pacer)?;
+            id(tally.total)?;
         }
-        // Each entry is first the end of its list, and moves to the start as the list fills.
-        starts.iter_mut().fold(0, |end, start| {
-            *start += end;
-            *start
+        job.resize(&mut origins, tally.total, 0, &mut memory)?;
+        tally.marks.iter_mut().fold(0, |end, mark| {
+            *mark += end;
+            *mark
         });
-        job.resize(&mut origins, total, 0, &mut memory)?;
+        let mut tally = Tally { origins: Some(&mut origins), ..tally };
         for from in (0..positions).rev() {
             pacer.step()?;
-            targets(from).for_each(|to| {
-                starts[to] -= 1;
-                origins[starts[to] as usize] = from as Id;
-            });
+            list(from, &mut tally, &mut pacer)?;
         }
         Ok(Self { starts, origins, _memory: memory })
     }

@@ -163,7 +163,12 @@ impl Analysis {
         }
     }
 
-    /// The same for the outcome with its remoteness.
+    /// For a win or a loss: the moves that its proof takes, at most.
+    pub(crate) fn level(&self, at: Id) -> Option<Id> {
+        self.bounds(at)?[0].into_iter().min().filter(|&level| level != NEVER)
+    }
+
+    /// The same as `outcome`, for the outcome with its remoteness.
     #[inline]
     pub(super) fn verdict(&self, at: Id) -> Option<Verdict> {
         let (outcome, [proved, possible]) = (self.outcome(at)?, self.bounds(at)?);

@@ -141,7 +141,7 @@ impl<S: Clone + Eq + Hash, W: Walk<S>> Stack<S, W> {
         self.memory.push(&mut self.path, state)?;
         self.walk.open(&self.path[self.path.len() - 1], goal, context)?;
         self.opened = self.opened.wrapping_add(1);
-        context.pacer.count_position();
+        context.pacer.count_positions(1);
         Ok(())
     }
 

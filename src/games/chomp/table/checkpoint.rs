@@ -3,43 +3,30 @@
 //! Records are only ever appended. A checkpoint syncs them, and then rewrites the header, which
 //! lies within one disk sector. Whatever follows the length in the header does not count.
 
-use std::fs::{File, OpenOptions, TryLockError};
+use std::fs::{File, OpenOptions};
 use std::io::{self, BufReader, BufWriter, Seek, SeekFrom, Write};
 use std::path::Path;
-use std::time::{Duration, Instant};
-
-use tempfile::NamedTempFile;
+use std::time::Duration;
 
 use super::Table;
-use super::format::{Failure, Header};
-use crate::control::Job;
+use super::format::Header;
+use crate::control::{Instant, Job};
 use crate::error::{Error, FileProblem};
+use crate::file::{Failure, Lock, lock, replace, sync_folder};
 use crate::games::chomp::sweep::Sweep;
 
 const TIME_BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(1);
-/// A killed build holds its lock until the system has freed its memory.
-const LONGEST_WAIT_FOR_LOCK: Duration = Duration::from_secs(2);
-
-impl Failure {
-    fn at(self, path: &Path) -> Error {
-        let path = path.to_owned();
-        match self {
-            Self::File(problem) => Error::TableFile { path, problem },
-            Self::Io(error) => Error::Io { path, kind: error.kind(), message: error.to_string() },
-            Self::Other(error) => error,
-        }
-    }
-}
 
 /// A file whose header has been checked.
-struct Reader {
-    file: BufReader<File>,
+struct Reader<'a> {
+    file: BufReader<&'a File>,
     header: Header,
     length: u64,
 }
 
-impl Reader {
-    fn new(file: File, expected: Option<(usize, usize)>) -> Result<Self, Failure> {
+impl<'a> Reader<'a> {
+    fn new(mut file: &'a File, expected: Option<(usize, usize)>) -> Result<Self, Failure> {
+        file.rewind()?;
         let mut file = BufReader::new(file);
         let header @ Header { rows, columns, .. } = Header::read(&mut file)?;
         if expected.is_some_and(|expected| expected != (rows, columns)) {
@@ -48,6 +35,13 @@ impl Reader {
         let length = file.get_ref().metadata()?.len();
         header.check_length(length)?;
         Ok(Self { file, header, length })
+    }
+
+    fn read_finished(&mut self, job: &Job) -> Result<Option<Table>, Failure> {
+        if self.header.is_surely_unfinished()? {
+            return Ok(None);
+        }
+        self.read(job).map(|(table, finished)| finished.then_some(table))
     }
 
     /// The table so far, and whether it is finished.
@@ -99,88 +93,59 @@ impl<'a> Writer<'a> {
     }
 }
 
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// Writes what there is of `table` to a temporary file beside `path`.
-fn draft(table: &Table, path: &Path) -> io::Result<NamedTempFile> {
-    // Creating it ourselves gives it the usual permissions, not a temporary file's private ones.
-    let create =
-        |path: &Path| OpenOptions::new().read(true).write(true).create_new(true).open(path);
-    let draft = tempfile::Builder::new().make_in(folder_of(path), create)?;
-    let mut writer = Writer::new(draft.as_file(), Header::new(table))?;
-    writer.append_ready(&table.sweep)?;
-    writer.checkpoint()?;
-    drop(writer);
-    Ok(draft)
-}
-
-/// Makes a rename last. Only Unix needs this, or can open a folder.
-fn sync_folder(path: &Path) -> io::Result<()> {
-    if cfg!(unix) { File::open(folder_of(path))?.sync_all() } else { Ok(()) }
-}
-
-fn lock(file: &File, check: impl Fn() -> Result<(), Error>) -> Result<(), Failure> {
-    let start = Instant::now();
-    // Any other error means a file system without locks, which is no reason to refuse the work.
-    while let Err(TryLockError::WouldBlock) = file.try_lock() {
-        if start.elapsed() >= LONGEST_WAIT_FOR_LOCK {
-            return Err(Failure::File(FileProblem::InUse));
-        }
-        check()?;
-        std::thread::sleep(Duration::from_millis(10));
-    }
-    Ok(())
-}
-
 pub(super) fn load(path: &Path, job: &Job) -> Result<Table, Error> {
     let load = || {
-        let mut reader = Reader::new(File::open(path)?, None)?;
-        if !reader.header.is_surely_unfinished()?
-            && let (table, true) = reader.read(job)?
-        {
-            return Ok(table);
+        let file = File::open(path)?;
+        // Elsewhere a table that is being built can be read, and found unfinished at once.
+        if cfg!(windows) {
+            lock(&file, Lock::Read, || job.check())?;
         }
-        Err(Failure::File(FileProblem::Unfinished))
+        Reader::new(&file, None)?.read_finished(job)?.ok_or(Failure::File(FileProblem::Unfinished))
     };
     load().map_err(|failure| failure.at(path))
 }
 
 pub(super) fn save(table: &Table, path: &Path) -> Result<(), Error> {
-    let save = || {
-        match File::open(path) {
-            // An empty file, such as a fresh temporary one, has nothing to lose.
-            Ok(file) if file.metadata().is_ok_and(|found| found.is_file() && found.len() == 0) => {}
-            Ok(file) => {
-                lock(&file, || Ok(()))?;
-                Reader::new(file, Some((table.rows, table.columns)))?;
-            }
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-            Err(error) => return Err(Failure::Io(error)),
-        }
-        draft(table, path)?.persist(path).map_err(|failed| failed.error)?;
-        Ok(sync_folder(path)?)
+    let is_same_box = |old: &File| Reader::new(old, Some((table.rows, table.columns))).map(drop);
+    let write = |file: &File| {
+        let mut writer = Writer::new(file, Header::new(table))?;
+        writer.append_ready(&table.sweep)?;
+        Ok(writer.checkpoint()?)
     };
-    save().map_err(|failure| failure.at(path))
+    replace(path, is_same_box, write).map_err(|failure| failure.at(path))
 }
 
 pub(super) fn resume(path: &Path, rows: usize, columns: usize, job: &Job) -> Result<Table, Error> {
+    let is_empty = |file: &File| file.metadata().map(|found| found.is_file() && found.len() == 0);
     let resume = || {
-        if !path.try_exists()? {
-            let draft = draft(&Table::unsolved(rows, columns, job)?, path)?;
-            draft.persist_noclobber(path).map_err(|failed| failed.error)?;
-            sync_folder(path)?;
+        match File::open(path) {
+            // A finished table may be read-only, and many may read it at once.
+            Ok(file) => {
+                lock(&file, Lock::Read, || job.check())?;
+                if !is_empty(&file)?
+                    && let Some(table) =
+                        Reader::new(&file, Some((rows, columns)))?.read_finished(job)?
+                {
+                    return Ok(table);
+                }
+            }
+            // A box that is refused leaves no file.
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                Table::unsolved(rows, columns, job)?;
+            }
+            Err(error) => return Err(error.into()),
         }
-        // A finished table may be read-only, so not being able to write matters only later.
-        let writable = OpenOptions::new().read(true).write(true).open(path);
-        let file = writable.as_ref().map_or_else(|_| File::open(path), File::try_clone)?;
-        let locked = lock(&file, || job.check());
-        let mut reader = Reader::new(file, Some((rows, columns)))?;
+        let file =
+            OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
+        lock(&file, Lock::Write, || job.check())?;
+        if is_empty(&file)? {
+            (&file).write_all(&Header::new(&Table::unsolved(rows, columns, job)?).to_bytes())?;
+            file.sync_all().and_then(|()| sync_folder(path))?;
+        }
+        let mut reader = Reader::new(&file, Some((rows, columns)))?;
         let (mut table, finished) = reader.read(job)?;
         if !finished {
-            locked?;
-            build_into(&writable?, reader.header, &mut table.sweep, path, job)?;
+            build_into(&file, reader.header, &mut table.sweep, path, job)?;
         }
         Ok(table)
     };

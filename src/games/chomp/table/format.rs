@@ -6,41 +6,18 @@ use crc32fast::Hasher;
 
 use super::Table;
 use crate::control::Job;
-use crate::error::{Error, FileProblem};
+use crate::error::Error;
+use crate::file::{Failure, Format, damaged};
 use crate::games::chomp::Board;
 use crate::games::chomp::sweep::{Layout, Losses, Ranking, Sweep, least_bytes};
 use crate::values::Play;
 
-const MAGIC: [u8; 8] = *b"\x89CHOMP\r\n";
-const VERSION: u32 = 1;
+const FORMAT: Format = Format { magic: *b"\x89CHOMP\r\n", version: 1 };
 pub(super) const HEADER_BYTES: u64 = 56;
 /// A record's count of pairs and its checksum.
 const RECORD_OVERHEAD: u64 = 12;
 /// No layout cuts a box more finely than this.
 const MOST_CUTS: u64 = 1 << 32;
-
-/// A failure that does not yet know which file it is about.
-pub(super) enum Failure {
-    File(FileProblem),
-    Io(io::Error),
-    Other(Error),
-}
-
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Self {
-        Self::Io(error)
-    }
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Self::Other(error)
-    }
-}
-
-fn damaged<T>(why: impl Into<String>) -> Result<T, Failure> {
-    Err(Failure::File(FileProblem::Damaged(why.into())))
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct Header {
@@ -71,7 +48,7 @@ impl Header {
     }
 
     pub(super) fn to_bytes(self) -> Vec<u8> {
-        let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
+        let mut bytes = FORMAT.to_bytes();
         let fields = self.identity().into_iter().chain([self.records, self.length]);
         bytes.extend(fields.flat_map(u64::to_le_bytes));
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
@@ -79,20 +56,15 @@ impl Header {
     }
 
     pub(super) fn read(file: &mut impl Read) -> Result<Self, Failure> {
-        let mut bytes = Vec::new();
-        file.take(HEADER_BYTES).read_to_end(&mut bytes)?;
-        if !bytes.starts_with(&MAGIC) {
-            return Err(Failure::File(FileProblem::Foreign));
-        }
-        let words: Vec<u32> =
-            bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
-        if let Some(&version) = words.get(2).filter(|&&version| version > VERSION) {
-            return Err(Failure::File(FileProblem::Newer { version }));
-        }
+        FORMAT.expect(&mut *file)?;
+        let mut bytes = FORMAT.to_bytes();
+        file.take(HEADER_BYTES - bytes.len() as u64).read_to_end(&mut bytes)?;
         if bytes.len() < HEADER_BYTES as usize {
             return damaged("it ends inside the header");
         }
-        if words[2] != VERSION || words[13] != crc32fast::hash(&bytes[..52]) {
+        let words: Vec<u32> =
+            bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
+        if words[13] != crc32fast::hash(&bytes[..52]) {
             return damaged("the header fails its checksum");
         }
         let field =

@@ -1,9 +1,13 @@
 //! Everything that can go wrong.
 
+mod file_problem;
+
 use std::fmt::{self, Debug, Write};
 use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
+
+pub use file_problem::FileProblem;
 
 /// Why there is no answer. Each message names the cause and the way out.
 ///
@@ -76,7 +80,7 @@ pub enum Error {
         position: String,
     },
 
-    /// A saved table cannot be used. The file is left as it was.
+    /// A saved table, or a file of a solver's facts, cannot be used. The file is left as it was.
     #[error("{}: {problem}", path.display())]
     #[non_exhaustive]
     TableFile {
@@ -97,45 +101,6 @@ pub enum Error {
         /// The system's own words.
         message: String,
     },
-}
-
-/// What is wrong with a saved table, in [`Error::TableFile`].
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum FileProblem {
-    /// It is some other kind of file.
-    #[error("this is not a table file; choose another path")]
-    Foreign,
-
-    /// A later release wrote it.
-    #[error("format version {version} is newer than this release reads; upgrade `impartial`")]
-    #[non_exhaustive]
-    Newer {
-        /// The file's format version.
-        version: u32,
-    },
-
-    /// It is cut short or fails a check.
-    #[error("the table is damaged ({0}); restore it from a copy, or build it at another path")]
-    Damaged(String),
-
-    /// It is the table of another box.
-    #[error("this table is for the box {rows}x{columns}; ask for that box or choose another path")]
-    #[non_exhaustive]
-    OtherBox {
-        /// The rows of the file's box.
-        rows: usize,
-        /// The columns of the file's box.
-        columns: usize,
-    },
-
-    /// It is a checkpoint of a build that has not ended.
-    #[error("the table is unfinished; complete it with `Table::resume`")]
-    Unfinished,
-
-    /// Another build is writing to it.
-    #[error("another build is writing this table; wait for it or choose another path")]
-    InUse,
 }
 
 impl Error {

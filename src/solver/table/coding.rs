@@ -1,0 +1,114 @@
+//! What the number in a cell stands for.
+
+use crate::values::{Nimber, Outcome, Play, Verdict};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Coding {
+    /// One for a win and zero for a loss.
+    Wins,
+    /// The Grundy value.
+    Values,
+    /// The level doubled, plus one; or [`DRAW`] or [`UNKNOWN`]. A move of perfect play lowers the
+    /// level by one, so its parity tells who wins.
+    Levels,
+}
+
+pub(super) const DRAW: u64 = 0;
+pub(super) const UNKNOWN: u64 = 2;
+
+#[inline(always)]
+pub(super) fn level_code(level: u64) -> u64 {
+    level << 1 | 1
+}
+
+#[inline(always)]
+pub(super) fn is_lost(level: u64, play: Play) -> bool {
+    level.is_multiple_of(2) == (play == Play::Normal)
+}
+
+/// Any even code is a draw here.
+#[inline(always)]
+pub(super) fn verdict_of(code: u64, play: Play) -> Verdict {
+    match code & 1 {
+        0 => Verdict::DRAW,
+        _ => Verdict::new(Outcome::loss_if(is_lost(code >> 1, play)), code >> 1),
+    }
+}
+
+#[inline(always)]
+pub(super) fn code_of(verdict: Verdict) -> u64 {
+    verdict.remoteness().map_or(DRAW, level_code)
+}
+
+/// The least level that has this outcome.
+pub(super) fn soonest(outcome: Outcome, play: Play) -> Verdict {
+    Verdict::new(outcome, u64::from(is_lost(0, play) != outcome.is_loss()))
+}
+
+/// One cell, read.
+#[derive(Clone, Copy, Debug)]
+pub struct Cell {
+    pub(super) code: u64,
+    pub(super) coding: Coding,
+    pub(super) play: Play,
+}
+
+impl Cell {
+    #[inline]
+    pub(super) fn outcome(self) -> Option<Outcome> {
+        match self.coding {
+            Coding::Wins | Coding::Values => Some(Outcome::loss_if(self.code == 0)),
+            Coding::Levels if self.code == UNKNOWN => None,
+            Coding::Levels => Some(verdict_of(self.code, self.play).outcome()),
+        }
+    }
+
+    pub(super) fn level(self) -> Option<u64> {
+        verdict_of(self.code, self.play).remoteness().filter(|_| self.coding == Coding::Levels)
+    }
+}
+
+/// What a [`Table`](super::Table) holds for each position.
+///
+/// | Type | From |
+/// | --- | --- |
+/// | [`Outcome`] | [`outcomes`](super::Tabulation::outcomes) |
+/// | [`Nimber`] | [`values`](super::Tabulation::values) |
+/// | `Option<u64>`, `None` for a draw | [`remoteness`](super::Tabulation::remoteness) |
+/// | `Option<Outcome>`, `None` for unknown | [`proved_outcomes`](super::Tabulation::proved_outcomes) |
+pub trait Entry: Decode {}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Question {
+    Outcomes,
+    Values,
+    Remoteness,
+    ProvedOutcomes,
+}
+
+/// Outside the crate this has no name, so its items are no promise.
+pub trait Decode: Copy {
+    const QUESTION: Question;
+
+    fn decode(cell: Cell) -> Self;
+}
+
+macro_rules! entry {
+    ($type:ty, $question:ident, $cell:ident => $decoded:expr) => {
+        impl Entry for $type {}
+
+        impl Decode for $type {
+            const QUESTION: Question = Question::$question;
+
+            #[inline]
+            fn decode($cell: Cell) -> Self {
+                $decoded
+            }
+        }
+    };
+}
+
+entry!(Outcome, Outcomes, cell => cell.outcome().unwrap_or(Outcome::Draw));
+entry!(Nimber, Values, cell => Nimber::new(cell.code));
+entry!(Option<u64>, Remoteness, cell => cell.level());
+entry!(Option<Outcome>, ProvedOutcomes, cell => cell.outcome());
