@@ -36,6 +36,7 @@ mod game;
 pub mod games;
 pub mod misere;
 pub mod picture;
+pub mod proof;
 mod solver;
 pub mod space;
 mod values;
@@ -45,7 +46,7 @@ pub use error::{Error, FileProblem};
 pub use game::{Engine, Game, NamedMoves};
 #[doc(no_inline)]
 pub use games::{Chomp, Divisor, Ferguson};
-pub use solver::{Counterexample, Hook, HookFault, Solver, table};
+pub use solver::{Counterexample, FactReader, FactWriter, Hook, HookFault, Solver, table};
 pub use values::{Detail, Known, Nimber, Outcome, Play, Rating, SmithValue};
 
 /// Who wins `state`, under normal play and the default [`Limits`].

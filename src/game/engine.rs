@@ -2,6 +2,7 @@
 
 use crate::control::Job;
 use crate::error::Error;
+use crate::solver::{FactReader, FactWriter};
 use crate::values::{Known, Nimber, Outcome, SmithValue};
 
 /// A game's own way to solve positions in bulk, such as a table or a sweep.
@@ -68,5 +69,15 @@ pub trait Engine<State>: Send + Sync {
         _job: &Job,
     ) -> Result<Option<Vec<State>>, Error> {
         Ok(None)
+    }
+
+    /// Adds what the engine knows to a solver's file. The default adds nothing.
+    fn save(&self, _file: &mut FactWriter<'_, '_, State>) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Reads that into a new engine.
+    fn load(&mut self, _file: &mut FactReader<'_, '_, State>) -> Result<(), Error> {
+        Ok(())
     }
 }

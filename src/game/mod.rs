@@ -52,6 +52,14 @@ pub trait Game: Sync {
     /// The search tries them in this order, so likely losses and small positions go best first.
     fn successors(&self, state: &Self::State) -> impl Iterator<Item = Self::State>;
 
+    /// Names the game in a saved file, which a game of another name cannot load.
+    ///
+    /// The default is the bare name of the type. If the rules have parameters, add them.
+    fn rules_id(&self) -> String {
+        let path = std::any::type_name::<Self>().split('<').next().unwrap_or_default();
+        path.rsplit("::").next().unwrap_or_default().into()
+    }
+
     /// Refuses a value of the state type that is no position, with [`Error::InvalidPosition`].
     ///
     /// The solver asks this about each position that its caller gives, and about no other.

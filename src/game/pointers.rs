@@ -16,6 +16,9 @@ macro_rules! forward_game {
             fn successors(&self, state: &G::State) -> impl Iterator<Item = G::State> {
                 G::successors(self, state)
             }
+            fn rules_id(&self) -> String {
+                G::rules_id(self)
+            }
             fn validate(&self, state: &G::State) -> Result<(), Error> {
                 G::validate(self, state)
             }

@@ -7,10 +7,12 @@ mod facts;
 pub(crate) mod graph;
 mod misere;
 mod naming;
+mod proving;
 mod query;
 mod questions;
 mod route;
 mod rules;
+mod saving;
 mod search;
 pub mod table;
 
@@ -21,6 +23,8 @@ use std::time::Duration;
 pub use audit::{Hook, HookFault};
 pub use claims::Counterexample;
 use query::Workspace;
+use saving::Checkpoint;
+pub use saving::{FactReader, FactWriter};
 
 use crate::control::{CancelToken, Job, Ledger, Limits, Stats};
 use crate::game::Game;
@@ -57,6 +61,7 @@ pub struct Solver<G: Game> {
     stopped: bool,
     /// The job that the next query is part of.
     outer_job: Option<Job>,
+    checkpoint: Option<Checkpoint<G>>,
     stats: Stats,
 }
 
@@ -76,6 +81,7 @@ impl<G: Game> Solver<G> {
             workspace: None,
             stopped: false,
             outer_job: None,
+            checkpoint: None,
             stats: Stats::default(),
         }
     }

@@ -7,6 +7,7 @@ use super::facts::Facts;
 use super::graph::Nearest;
 use super::route::Experience;
 use super::rules::Rules;
+use super::saving::Checkpoint;
 use super::search::{HowLong, Mex, OverParts, Search, WhoWins, Whole};
 use crate::control::Job;
 use crate::error::Error;
@@ -50,6 +51,7 @@ pub(super) struct Query<'a, G: Game> {
     pub(super) job: &'a Job,
     /// Whether it may forget what earlier queries left. One inside another leaves that to the other.
     may_forget: bool,
+    checkpoint: Option<&'a mut Checkpoint<G>>,
 }
 
 impl<'a, G: Game> Query<'a, G> {
@@ -58,7 +60,7 @@ impl<'a, G: Game> Query<'a, G> {
         work: &'a mut Workspace<G::State>,
         job: &'a Job,
     ) -> Self {
-        Self { rules, work, job, may_forget: false }
+        Self { rules, work, job, may_forget: false, checkpoint: None }
     }
 
     /// Asks a question that may be repeated: with an empty workspace, if it was the old contents
@@ -81,18 +83,29 @@ impl<'a, G: Game> Query<'a, G> {
         }
     }
 
-    /// [`retry`](Self::retry) for a question about a position of the caller's.
+    /// Asks about a position of the caller's, with checkpoints or else with a [`retry`](Self::retry).
     pub(super) fn persist_at<T>(
         &mut self,
         state: &G::State,
         mut question: impl FnMut(&mut Query<'_, G>, &G::State) -> Result<T, Error>,
     ) -> Result<T, Error> {
         self.rules.game.validate(state)?;
-        self.retry(|query| question(query, state))
+        let Some(checkpoint) = self.checkpoint.take() else {
+            return self.retry(|query| question(query, state));
+        };
+        let answer = checkpoint.ask(self, |query| question(query, state));
+        self.checkpoint = Some(checkpoint);
+        answer
     }
 }
 
 impl<G: Game> Solver<G> {
+    #[cfg(feature = "serde")]
+    pub(super) fn rules(&self) -> Rules<'_, G> {
+        let Self { ref game, play, shortcuts, nearest_first, .. } = *self;
+        Rules { game, play, shortcuts, nearest_first }
+    }
+
     pub(super) fn ask<T>(
         &mut self,
         state: &G::State,
@@ -114,7 +127,7 @@ impl<G: Game> Solver<G> {
         question: impl FnOnce(&mut Query<'_, G>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let outer_job = self.outer_job.take();
-        let may_forget = outer_job.is_none();
+        let may_forget = outer_job.is_none() && self.checkpoint.is_none();
         let job = outer_job.unwrap_or_else(|| {
             self.use_ledger(&Arc::clone(&self.own_ledger));
             Job::on_ledger(&self.limits, &self.ledger)
@@ -126,10 +139,13 @@ impl<G: Game> Solver<G> {
         if std::mem::replace(&mut self.stopped, true) {
             work.scratch = Scratch::default();
         }
-        let answer =
-            job.check().and_then(|()| question(&mut Query { rules, work, job: &job, may_forget }));
+        let checkpoint = self.checkpoint.as_mut();
+        let mut query = Query { rules, work, job: &job, may_forget, checkpoint };
+        let answer = job.check().and_then(|()| question(&mut query));
+        let saved =
+            query.checkpoint.map_or(Ok(()), |checkpoint| checkpoint.finish(rules, query.work));
         self.stopped = answer.is_err();
         self.stats = job.stats();
-        answer
+        saved.and(answer)
     }
 }

@@ -74,7 +74,7 @@ impl<T> Shards<T> {
         let old = shard.allocation_size();
         let most = (2 * old).max(16 * (size_of::<T>() + 3));
         self.memory.grow(most)?;
-        let grown = shard.try_reserve(1, rehash);
+        let grown = shard.try_reserve(shard.capacity() - shard.len() + 1, rehash);
         let stranded = if old <= LARGEST_POOLED { old / 8 } else { 0 };
         self.memory.shrink((most + old).saturating_sub(shard.allocation_size() + stranded));
         grown.map_err(|_| Reservation::refused(most))?;
@@ -106,7 +106,7 @@ impl<S: Eq + Hash, V> Memo<S, V> {
 
     /// Adds a state that owns `heap` bytes, or else merges `value` into what it has.
     #[inline]
-    pub(super) fn merge(
+    pub(crate) fn merge(
         &mut self,
         (hash, state, heap): (u64, S, usize),
         value: V,
@@ -119,6 +119,21 @@ impl<S: Eq + Hash, V> Memo<S, V> {
             return self.0.insert((hash, (state, value)), heap, |(key, _)| hash_of(key), job);
         };
         merge(old, value);
+        Ok(())
+    }
+
+    /// Makes room for about `count` entries. Those of a saved memo come in the order of their
+    /// hashes, and would pile up in a table that grew as they came.
+    pub(crate) fn reserve(&mut self, count: u64, job: &Job) -> Result<(), Error> {
+        job.admit(count, size_of::<(S, V)>() + 1)?;
+        // The inverse of `shard_of`.
+        let below = |shard: usize| (1.0 + 3.0 * shard as f64 / SHARDS as f64).sqrt() * count as f64;
+        for index in 0..SHARDS {
+            let share = (below(index + 1) - below(index)) as usize;
+            while self.0.shards.get(index).map_or(0, HashTable::capacity) < share {
+                self.0.grow(index, |(key, _)| hash_of(key), job)?;
+            }
+        }
         Ok(())
     }
 

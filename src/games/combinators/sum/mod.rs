@@ -6,6 +6,7 @@
 mod misere;
 mod moves;
 mod normal;
+mod solvers;
 
 use std::sync::Arc;
 
@@ -64,6 +65,10 @@ impl<A: Game + Send + 'static, B: Game + Send + 'static> Game for Sum<A, B> {
     fn successors(&self, (a, b): &Self::State) -> impl Iterator<Item = Self::State> {
         let left = self.0.successors(a).map(|a| (a, b.clone()));
         left.chain(self.1.successors(b).map(|b| (a.clone(), b)))
+    }
+
+    fn rules_id(&self) -> String {
+        format!("Sum({}, {})", self.0.rules_id(), self.1.rules_id())
     }
 
     fn validate(&self, (a, b): &Self::State) -> Result<(), Error> {
@@ -160,6 +165,10 @@ impl<G: Game + Send + 'static> Game for SumOf<G> {
         indexed.flat_map(move |(index, part)| {
             self.0.successors(part).map(move |next| with_part(parts, index, next))
         })
+    }
+
+    fn rules_id(&self) -> String {
+        format!("SumOf({})", self.0.rules_id())
     }
 
     fn validate(&self, parts: &Self::State) -> Result<(), Error> {
