@@ -12,10 +12,13 @@
 //! | [`Wythoff`] | [`wythoff::Piles`] | [`wythoff::Take`] |
 //! | [`Cram`] | [`cram::Grid`] | [`cram::Domino`] |
 //! | [`Poset`] | [`poset::Elements`] | the element picked |
+//! | [`NodeKayles`] | [`node_kayles::Vertices`] | the vertex picked |
 //! | [`Sum`] of two games | a pair | [`sum::Side`] |
 //! | [`SumOf`] one game | a `Vec` | [`sum::InPart`] |
 //! | [`Graph`], from a list of edges | a node | the node moved to |
 //! | [`FnGame`], from a closure | anything | |
+//!
+//! [`EdgeList`] reads a graph file for [`NodeKayles`] or [`Graph`].
 
 pub mod chomp;
 mod combinators;
@@ -23,11 +26,13 @@ pub mod cram;
 pub mod divisor;
 pub mod ferguson;
 pub mod heaps;
+pub mod node_kayles;
 pub mod poset;
 mod support;
 pub mod wythoff;
 
 pub use combinators::{fn_game::FnGame, graph::Graph, sum};
+pub use support::edge_list::EdgeList;
 #[doc(no_inline)]
 pub use {
     chomp::Chomp,
@@ -35,6 +40,7 @@ pub use {
     divisor::Divisor,
     ferguson::Ferguson,
     heaps::{GrundysGame, Nim, Octal, Period, Subtraction},
+    node_kayles::NodeKayles,
     poset::Poset,
     sum::{Sum, SumOf},
     wythoff::Wythoff,

@@ -8,6 +8,8 @@ use crate::error::Error;
 use crate::games::support::text::{Text, serde_as_text};
 
 /// A move, named by its top left cell. Rows and columns count from 1, from the top left.
+///
+/// As text: `2,3 across` or `2,3 down`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Domino {
@@ -22,6 +24,20 @@ pub struct Domino {
 impl fmt::Display for Domino {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{},{} {}", self.row, self.column, if self.vertical { "down" } else { "across" })
+    }
+}
+
+impl FromStr for Domino {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let text = Text::of_move(text, "row,column and a direction, as in 2,3 across or 2,3 down");
+        for (form, vertical) in [("{} {} across", false), ("{} {} down", true)] {
+            if let Some([row, column]) = text.in_form(form)? {
+                return Ok(Self { row, column, vertical });
+            }
+        }
+        Err(text.reject("this is no domino"))
     }
 }
 

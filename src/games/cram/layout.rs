@@ -5,13 +5,17 @@ use std::hash::Hash;
 use std::hint::select_unpredictable;
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
+use crate::games::support::adapter::Plain;
+
 pub(super) trait Cells:
     Copy
     + Ord
     + Hash
     + Debug
     + Send
+    + 'static
     + Sync
+    + Plain
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
     + BitXor<Output = Self>
@@ -85,7 +89,7 @@ cells!(u64);
 cells!(u128);
 
 /// How cells map to bits: row by row, a fixed stride apart.
-pub(super) trait Layout: Copy + Send + Sync {
+pub(super) trait Layout: Copy + Send + Sync + 'static {
     type Cells: Cells;
 
     fn stride(self) -> u32;

@@ -1,14 +1,15 @@
 //! Cram: placing dominoes on a grid.
 
-mod engine;
 mod grid;
 mod layout;
+mod packing;
 mod regions;
 
 pub use grid::{Domino, Grid};
 
 use crate::error::Error;
 use crate::game::{Engine, Game, NamedMoves};
+use crate::games::support::adapter::Adapter;
 use crate::values::{Outcome, Play};
 
 /// Place a domino on two free cells that are neighbours, either way round.
@@ -34,6 +35,17 @@ impl Game for Cram {
         grid.canonical()
     }
 
+    fn components(&self, &grid: &Grid) -> Option<impl Iterator<Item = Grid>> {
+        let mut rest: Vec<u128> = dominoes(grid).map(|(_, cells)| cells).collect();
+        Some(std::iter::from_fn(move || {
+            let mut region = rest.pop()?;
+            while let Some(next) = rest.iter().rposition(|cells| cells & region != 0) {
+                region |= rest.remove(next);
+            }
+            Some(grid.with_bits(region))
+        }))
+    }
+
     fn size(&self, &grid: &Grid) -> u64 {
         dominoes(grid).count() as u64
     }
@@ -45,8 +57,8 @@ impl Game for Cram {
         (grid.is_all_free() && even.contains(&true)).then_some(Outcome::loss_if(even == [true; 2]))
     }
 
-    fn engine(&self, _: Play) -> Option<Box<dyn Engine<Grid>>> {
-        Some(Box::new(engine::SearchEngine::default()))
+    fn engine(&self, play: Play) -> Option<Box<dyn Engine<Grid>>> {
+        Some(Adapter::engine(packing::GridPacker, play))
     }
 }
 

@@ -1,12 +1,13 @@
 //! The divisor game.
 
-mod engine;
 mod numbers;
+mod packing;
 
 pub use numbers::Numbers;
 
 use crate::error::Error;
 use crate::game::{Engine, Game, NamedMoves};
+use crate::games::support::adapter::Adapter;
 use crate::values::{Outcome, Play};
 
 /// Pick a number that remains, and erase it and its divisors. Whoever erases the last one wins.
@@ -27,7 +28,7 @@ pub struct Divisor;
 
 impl Divisor {
     /// The most numbers that a position may hold for the search to accept it.
-    pub const MOST_SEARCHED: usize = crate::games::support::packed_poset::MOST_ELEMENTS;
+    pub const MOST_SEARCHED: usize = 256;
 }
 
 impl Game for Divisor {
@@ -41,6 +42,11 @@ impl Game for Divisor {
 
     fn heap_bytes(&self, numbers: &Numbers) -> usize {
         numbers.heap_bytes()
+    }
+
+    fn components(&self, numbers: &Numbers) -> Option<impl Iterator<Item = Numbers>> {
+        // Splitting looks at every pair of numbers.
+        (numbers.count_above(0) <= Self::MOST_SEARCHED as u64).then(|| numbers.components())
     }
 
     fn size(&self, numbers: &Numbers) -> u64 {
@@ -60,7 +66,7 @@ impl Game for Divisor {
     }
 
     fn engine(&self, play: Play) -> Option<Box<dyn Engine<Numbers>>> {
-        Some(Box::new(engine::SearchEngine::new(play)))
+        Some(Adapter::engine(packing::NumbersPacker, play))
     }
 }
 

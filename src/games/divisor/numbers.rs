@@ -95,6 +95,21 @@ impl Numbers {
         if self.runs.spilled() { self.runs.capacity() * size_of::<Run>() } else { 0 }
     }
 
+    /// The groups of numbers that divisibility connects.
+    pub(super) fn components(&self) -> impl Iterator<Item = Self> {
+        let mut rest: Vec<u32> = self.iter().collect();
+        std::iter::from_fn(move || {
+            let (mut group, mut done) = (vec![rest.pop()?], 0);
+            while let Some(&number) = group.get(done) {
+                group.extend(
+                    rest.extract_if(.., |other| number.max(*other) % number.min(*other) == 0),
+                );
+                done += 1;
+            }
+            Self::new(group).ok()
+        })
+    }
+
     /// What is left after erasing `pick` and its divisors.
     pub(super) fn picked(&self, pick: u32) -> Self {
         let small: SmallVec<[u32; 8]> =
@@ -154,8 +169,15 @@ impl FromStr for Numbers {
                 .find_map(|sign| Some((word.find(sign).filter(|&at| at > 0)?, sign.len())))
         };
         let words = text.words()?;
-        if words == [text.trimmed()] && range(words[0]).is_none() {
-            return Self::up_to(text.number(words[0])?);
+        if let [word] = words[..]
+            && text.bracketed().is_none()
+            && range(word).is_none()
+        {
+            let n = text.number(word)?;
+            if word != text.trimmed() {
+                return Err(text.reject(format_args!("this may mean 1 to {n}, or only {{{n}}}")));
+            }
+            return Self::up_to(n);
         }
         let run = |word: &str| {
             let (first, last) =

@@ -5,8 +5,9 @@ use std::collections::{BinaryHeap, HashMap};
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use super::{Elements, MOST_ELEMENTS, Poset};
+use super::{MOST_ELEMENTS, Poset};
 use crate::error::{Error, abridged};
+use crate::games::support::bit_set::BitSet;
 
 fn too_many() -> Error {
     Error::TooLarge(format!("a poset takes at most {MOST_ELEMENTS} elements; use a smaller one"))
@@ -69,12 +70,12 @@ fn closure<'a>(
     indices: impl Iterator<Item = &'a usize>,
     links: &[Vec<usize>],
     place: &[usize],
-) -> Vec<Elements> {
-    let mut reached = vec![Elements::default(); place.len()];
+) -> Vec<BitSet> {
+    let mut reached = vec![BitSet::default(); place.len()];
     for &index in indices {
-        let add = |all: Elements, at| if all.contains(at) { all } else { all.union(&reached[at]) };
+        let add = |all: BitSet, at| if all.contains(at) { all } else { all.union(&reached[at]) };
         let linked = links[index].iter().map(|&other| place[other]);
-        reached[place[index]] = linked.fold(Elements::of([place[index]]), add);
+        reached[place[index]] = linked.fold(BitSet::of([place[index]]), add);
     }
     reached
 }

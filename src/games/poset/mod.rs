@@ -2,25 +2,29 @@
 
 mod build;
 mod elements;
+mod forest;
 
 use std::collections::HashMap;
 use std::fmt::Debug;
 use std::hash::Hash;
 
 pub use elements::Elements;
+use forest::Forest;
 
-use crate::control::Job;
 use crate::error::{Error, abridged};
 use crate::game::{Engine, Game, NamedMoves};
-use crate::games::support::packed_poset::{self, PackedSolver};
-use crate::values::{Nimber, Outcome, Play};
+use crate::games::support::adapter::{Adapter, Builder, Built, Packer};
+use crate::games::support::bit_set::BitSet;
+use crate::games::support::erasing::{self, Relation};
+use crate::values::{Nimber, Play};
 
 /// The order takes two bits for each pair of elements.
 const MOST_ELEMENTS: usize = 1 << 15;
 
 /// Pick an element that remains, and remove it and everything above it.
 ///
-/// It takes up to 32,768 elements, and is fastest with at most 256.
+/// It takes up to 32,768 elements, and is fastest with at most 256. Under normal play, a forest
+/// of any size is solved without a search.
 ///
 /// ```
 /// use impartial::Solver;
@@ -38,9 +42,9 @@ pub struct Poset<T> {
     elements: Vec<T>,
     index_of: HashMap<T, usize>,
     /// For each element: itself and all above it.
-    cones: Vec<Elements>,
+    cones: Vec<BitSet>,
     /// For each element: its cone and all below it.
-    comparable: Vec<Elements>,
+    comparable: Vec<BitSet>,
 }
 
 impl<T: Clone + Eq + Hash + Debug> Poset<T> {
@@ -51,7 +55,7 @@ impl<T: Clone + Eq + Hash + Debug> Poset<T> {
 
     /// The position with every element.
     pub fn start(&self) -> Elements {
-        Elements::of(0..self.elements.len())
+        Elements(BitSet::of(0..self.elements.len()))
     }
 
     /// The position with just these elements. One that is not in the poset is an error.
@@ -64,7 +68,7 @@ impl<T: Clone + Eq + Hash + Debug> Poset<T> {
                 ))
             })
         };
-        Ok(Elements::of(remaining.into_iter().map(index).collect::<Result<Vec<_>, _>>()?))
+        Ok(Elements(BitSet::of(remaining.into_iter().map(index).collect::<Result<Vec<_>, _>>()?)))
     }
 
     /// The elements of `position`.
@@ -77,16 +81,13 @@ impl<T: Clone + Eq + Hash + Debug> Poset<T> {
         position.indices().take_while(|&index| index < self.cones.len())
     }
 
-    /// The connected part of `position` that holds its first element.
-    fn first_part(&self, position: &Elements) -> Option<Elements> {
-        let (mut outside, mut edge) = (position.clone(), vec![self.picks(position).next()?]);
-        while let Some(index) = edge.pop().filter(|_| outside.len() > 0) {
-            if self.comparable[index].meets(&outside) {
-                edge.extend(self.comparable[index].intersection(&outside).indices());
-                outside = outside.without(&self.comparable[index]);
-            }
-        }
-        Some(position.without(&outside))
+    fn picked(&self, position: &Elements, pick: usize) -> Elements {
+        Elements(position.0.without(&self.cones[pick]))
+    }
+
+    /// The theory of forests is for normal play.
+    fn forest(&self, position: &Elements, play: Play) -> Option<Forest> {
+        (play == Play::Normal).then(|| Forest::of(&position.0, &self.cones, &self.comparable))?
     }
 }
 
@@ -96,35 +97,42 @@ impl<T: Clone + Eq + Hash + Debug + Sync> Game for Poset<T> {
     const KNOWS_MISERE: bool = true;
 
     fn successors(&self, position: &Elements) -> impl Iterator<Item = Elements> {
-        self.picks(position).map(|pick| position.without(&self.cones[pick]))
+        self.picks(position).map(|pick| self.picked(position, pick))
     }
 
     fn heap_bytes(&self, position: &Elements) -> usize {
-        position.heap_bytes()
+        position.0.heap_bytes()
     }
 
     fn parts(&self, position: &Elements) -> Option<impl Iterator<Item = Elements>> {
-        let mut rest = position.clone();
-        Some(std::iter::from_fn(move || {
-            self.first_part(&rest).inspect(|part| rest = rest.without(part))
-        }))
+        self.components(position)
+    }
+
+    fn components(&self, position: &Elements) -> Option<impl Iterator<Item = Elements>> {
+        Some(position.0.components(&self.comparable).map(Elements))
     }
 
     fn size(&self, position: &Elements) -> u64 {
-        position.len()
+        position.0.len() as u64
+    }
+
+    fn known_grundy(&self, position: &Elements, play: Play) -> Option<Nimber> {
+        Some(Nimber::new(self.forest(position, play)?.value()))
+    }
+
+    fn known_successors(
+        &self,
+        position: &Elements,
+        value: Nimber,
+        play: Play,
+    ) -> Option<impl Iterator<Item = Elements>> {
+        let picks = self.forest(position, play)?.picks_leaving(value.get());
+        Some(picks.into_iter().map(|pick| self.picked(position, pick)))
     }
 
     fn engine(&self, play: Play) -> Option<Box<dyn Engine<Elements>>> {
-        let len = self.cones.len();
-        if len > packed_poset::MOST_ELEMENTS {
-            return None;
-        }
-        let erases =
-            |pick: usize, other: usize| self.cones[len - 1 - pick].contains(len - 1 - other);
-        Some(Box::new(SearchEngine {
-            cones: self.cones.clone(),
-            solver: packed_poset::solver(len, &erases, play),
-        }))
+        (self.cones.len() <= erasing::MOST_ELEMENTS)
+            .then(|| Adapter::engine(WholePoset { cones: self.cones.clone() }, play))
     }
 }
 
@@ -136,8 +144,8 @@ impl<T: Clone + Eq + Hash + Debug + Sync> NamedMoves for Poset<T> {
     }
 
     fn apply(&self, position: &Elements, pick: &T) -> Result<Elements, Error> {
-        match self.index_of.get(pick).filter(|&&index| position.contains(index)) {
-            Some(&index) => Ok(position.without(&self.cones[index])),
+        match self.index_of.get(pick).filter(|&&index| position.0.contains(index)) {
+            Some(&index) => Ok(self.picked(position, index)),
             None => Err(Error::IllegalMove(format!(
                 "{} is not in the position; pick an element that remains",
                 abridged(format_args!("{pick:?}"))
@@ -146,36 +154,22 @@ impl<T: Clone + Eq + Hash + Debug + Sync> NamedMoves for Poset<T> {
     }
 }
 
-/// Hands a small poset to the shared search. The packed poset counts its elements from the top.
-struct SearchEngine {
-    cones: Vec<Elements>,
-    solver: Box<dyn PackedSolver>,
+/// Packs a whole poset, with its elements counted from the top.
+struct WholePoset {
+    cones: Vec<BitSet>,
 }
 
-impl SearchEngine {
-    fn pack(&self, position: &Elements) -> Vec<usize> {
-        position.indices().map_while(|index| self.cones.len().checked_sub(index + 1)).collect()
-    }
-}
+impl Packer for WholePoset {
+    type State = Elements;
+    type Key = ();
 
-impl Engine<Elements> for SearchEngine {
-    fn outcome(&mut self, position: &Elements, job: &Job) -> Result<Option<Outcome>, Error> {
-        self.solver.outcome(&self.pack(position), job).map(Some)
+    fn key<'a>(&self, _: &Elements, _: impl Iterator<Item = &'a ()>) -> Result<(), Error> {
+        Ok(())
     }
 
-    fn grundy(&mut self, position: &Elements, job: &Job) -> Result<Option<Nimber>, Error> {
-        self.solver.grundy(&self.pack(position), job).map(Some)
-    }
-
-    fn successors_with_grundy(
-        &mut self,
-        position: &Elements,
-        value: Nimber,
-        at_most: usize,
-        job: &Job,
-    ) -> Result<Option<Vec<Elements>>, Error> {
-        let picks = self.solver.picks(&self.pack(position), value, at_most, job)?;
-        let cone = |pick: usize| &self.cones[self.cones.len() - 1 - pick];
-        Ok(Some(picks.into_iter().map(|pick| position.without(cone(pick))).collect()))
+    fn build(&self, (): &(), builder: Builder<'_>) -> Built<Elements> {
+        let labels: Vec<u32> = (0..self.cones.len() as u32).rev().collect();
+        let erases = |pick: u32, other: u32| self.cones[pick as usize].contains(other as usize);
+        erasing::build(&labels, &erases, Relation::Order, builder)
     }
 }

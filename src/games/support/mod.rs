@@ -1,4 +1,8 @@
 //! What several games share.
 
-pub(super) mod packed_poset;
+pub(super) mod adapter;
+pub(super) mod bit_set;
+pub(super) mod edge_list;
+pub(super) mod erasing;
 pub(super) mod text;
+pub(super) mod words;

@@ -1,0 +1,57 @@
+//! How grids are packed for the search: as regions, in the narrowest word that holds them.
+
+use super::Grid;
+use super::layout::{Cells, Layout, Small, Tall};
+use super::regions::Regions;
+use crate::error::Error;
+use crate::games::support::adapter::{Builder, Built, Packed, Packer};
+
+pub(super) struct GridPacker;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) enum Frame {
+    Small,
+    /// Rows of this many cells, in 64 bits.
+    Medium(u32),
+    /// Rows of this many cells, in 128 bits.
+    Large(u32),
+}
+
+impl Packer for GridPacker {
+    type State = Grid;
+    type Key = Frame;
+
+    fn key<'a>(
+        &self,
+        grid: &Grid,
+        mut in_use: impl Iterator<Item = &'a Frame>,
+    ) -> Result<Frame, Error> {
+        let grid = grid.canonical();
+        let (rows, columns) = (grid.rows() as u32, grid.columns() as u32);
+        let fits = |frame: &&Frame| match **frame {
+            Frame::Small => rows <= 8,
+            Frame::Medium(stride) => columns <= stride && rows * stride <= 64,
+            Frame::Large(stride) => columns <= stride && rows * stride <= 128,
+        };
+        let fresh = [Frame::Small, Frame::Medium(columns)];
+        let frame = in_use.find(fits).or_else(|| fresh.iter().find(fits));
+        Ok(frame.copied().unwrap_or(Frame::Large(columns)))
+    }
+
+    fn build(&self, frame: &Frame, builder: Builder<'_>) -> Built<Grid> {
+        match *frame {
+            Frame::Small => builder.solver(Regions(Small)),
+            Frame::Medium(stride) => builder.solver(Regions(Tall::<u64>::new(stride))),
+            Frame::Large(stride) => builder.solver(Regions(Tall::<u128>::new(stride))),
+        }
+    }
+}
+
+impl<L: Layout> Packed<Grid> for Regions<L> {
+    fn pack(&self, grid: &Grid) -> Self::State {
+        let bit = |(row, column)| row as u32 * self.0.stride() + column as u32;
+        let bits = grid.canonical().free_cells().map(bit);
+        (bits.fold(L::Cells::NONE, |cells, bit| cells | L::Cells::FIRST << bit), L::Cells::NONE)
+    }
+}

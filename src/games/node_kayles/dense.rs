@@ -1,0 +1,154 @@
+//! Node Kayles on a dense graph, where play is short and positions split only near its end.
+//!
+//! A position here is some vertices beside a Nim heap, and the only question is who wins. The value
+//! of the vertices is the heap that makes a loss. Small positions are searched [on the
+//! spot](super::small), which keeps their outcome but not their value.
+
+use super::small;
+use super::vertices::Vertices;
+use crate::control::Job;
+use crate::error::Error;
+use crate::game::Game;
+use crate::games::support::adapter::Packed;
+use crate::games::support::bit_set::BitSet;
+use crate::games::support::erasing::{Labels, Links, NormalForm, Symmetries};
+use crate::games::support::words::Set;
+use crate::solver::Solver;
+use crate::values::{Nimber, Outcome, Play};
+
+/// Enough for the queens on 19x19.
+const WORDS: usize = 6;
+
+type Position = (Set<WORDS>, u16);
+
+const OVER: Position = (Set::EMPTY, 0);
+
+/// Whether the graph is dense throughout: all its vertices are close, and even slow play is short.
+pub(super) fn suits(around: &[BitSet]) -> bool {
+    /// The vertices that a move must take on average. Below this, the search over parts is faster.
+    const LEAST_TAKEN: usize = 6;
+
+    let count = around.len();
+    let is_central = |near: &BitSet| {
+        let spread = |set: &BitSet| set.iter().fold(set.clone(), |all, it| all.union(&around[it]));
+        spread(&spread(near)).len() == count
+    };
+    let take_fewest = |left: &BitSet| {
+        let pick = left.iter().min_by_key(|&pick| around[pick].intersection(left).len())?;
+        Some(left.without(&around[pick]))
+    };
+    let slow_play = std::iter::successors(Some(BitSet::of(0..count)), take_fewest).skip(1);
+    count <= 64 * WORDS
+        && slow_play.take(count / LEAST_TAKEN + 1).count() <= count / LEAST_TAKEN
+        && around.iter().all(is_central)
+}
+
+pub(super) struct Dense {
+    labels: Labels,
+    around: Vec<Set<WORDS>>,
+    links: Links<WORDS>,
+    normal_form: NormalForm<WORDS>,
+}
+
+impl Dense {
+    pub(super) fn new(
+        labels: &[u32],
+        joins: impl Fn(u32, u32) -> bool,
+        symmetries: &Symmetries,
+    ) -> Self {
+        let labels = Labels::new(labels);
+        let around = labels.masks(joins);
+        let links = Links::new(&around, symmetries);
+        Self { labels, around, links, normal_form: NormalForm::new(symmetries) }
+    }
+
+    fn picks(&self, set: Set<WORDS>) -> impl Iterator<Item = Set<WORDS>> {
+        set.iter().map(move |pick| set & !self.around[pick])
+    }
+}
+
+fn has_value(
+    solver: &mut Solver<Dense>,
+    set: Set<WORDS>,
+    value: u64,
+    job: &Job,
+) -> Result<bool, Error> {
+    // No value is above the number of moves.
+    Ok(value <= set.len().into()
+        && solver.within(job).outcome(&(set, value as u16))? == Outcome::Loss)
+}
+
+impl Game for Dense {
+    type State = Position;
+
+    fn successors(&self, &(set, heap): &Position) -> impl Iterator<Item = Position> {
+        let wins = small::wins(&self.around, set, heap);
+        let moves = wins.is_none().then(|| {
+            let picks = self.picks(set).map(move |left| (left, heap));
+            picks.chain((0..heap).map(move |lower| (set, lower)))
+        });
+        moves.into_iter().flatten().chain((wins == Some(true)).then_some(OVER))
+    }
+
+    /// Small positions are many, and hardly ever meet their images.
+    fn canonical(&self, (set, heap): Position) -> Position {
+        let is_large = 4 * set.len() as usize > self.around.len();
+        (if is_large { self.normal_form.of(set) } else { set }, heap)
+    }
+
+    /// One part, for the sake of the search that tries small options first, on every thread.
+    fn parts(&self, &position: &Position) -> Option<impl Iterator<Item = Position>> {
+        Some(std::iter::once(position))
+    }
+
+    fn size(&self, &(set, _): &Position) -> u64 {
+        set.len().into()
+    }
+
+    fn known_outcome(&self, &(set, heap): &Position, _: Play) -> Option<Outcome> {
+        (set.is_empty() || self.links.is_mirrored(set)).then_some(Outcome::loss_if(heap == 0))
+    }
+}
+
+impl Packed<Vertices> for Dense {
+    fn pack(&self, vertices: &Vertices) -> Position {
+        (self.labels.pack(vertices), 0)
+    }
+
+    fn table_bytes(&self) -> usize {
+        2 * size_of_val(&self.around[..]) + self.normal_form.table_bytes()
+    }
+
+    fn grundy(solver: &mut Solver<Self>, vertices: &Vertices, job: &Job) -> Result<Nimber, Error> {
+        let (set, mut value) = (solver.game().labels.pack(vertices), 0);
+        while !has_value(solver, set, value, job)? {
+            value += 1;
+        }
+        Ok(Nimber::new(value))
+    }
+
+    fn successors_with_grundy(
+        solver: &mut Solver<Self>,
+        vertices: &Vertices,
+        value: Nimber,
+        at_most: usize,
+        job: &Job,
+    ) -> Result<Option<Vec<Vertices>>, Error> {
+        let game = solver.game();
+        let set = game.labels.pack(vertices);
+        let mut options: Vec<_> = game.picks(set).collect();
+        options.sort_by_key(|&left| (!game.links.is_mirrored(left), left.len(), left));
+        options.dedup();
+        // One search, which may be known already, can show that no move keeps this value.
+        if at_most == 1 && has_value(solver, set, value.get(), job)? {
+            options.clear();
+        }
+        let mut found = Vec::new();
+        for left in options {
+            if found.len() < at_most && has_value(solver, left, value.get(), job)? {
+                found.push(solver.game().labels.unpack(left));
+            }
+        }
+        Ok(Some(found))
+    }
+}

@@ -1,0 +1,63 @@
+//! How a graph is packed for the search.
+
+use super::automorphisms::Group;
+use super::dense::{self, Dense};
+use super::layers::{layered, unlayered};
+use super::vertices::Vertices;
+use crate::error::Error;
+use crate::games::support::adapter::{Builder, Built, Packer};
+use crate::games::support::bit_set::BitSet;
+use crate::games::support::erasing::{self, Relation};
+use crate::values::Play;
+
+/// Either packing numbers the vertices in a way that follows from the graph alone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) enum Density {
+    Sparse,
+    Dense,
+}
+
+pub(super) struct GraphPacker {
+    around: Vec<BitSet>,
+    density: Density,
+}
+
+impl GraphPacker {
+    pub(super) fn new(around: &[BitSet], play: Play) -> Self {
+        let is_dense = play == Play::Normal && dense::suits(around);
+        Self {
+            around: around.to_vec(),
+            density: if is_dense { Density::Dense } else { Density::Sparse },
+        }
+    }
+}
+
+impl Packer for GraphPacker {
+    type State = Vertices;
+    type Key = Density;
+
+    fn key<'a>(
+        &self,
+        _: &Vertices,
+        _: impl Iterator<Item = &'a Density>,
+    ) -> Result<Density, Error> {
+        Ok(self.density)
+    }
+
+    fn build(&self, density: &Density, builder: Builder<'_>) -> Built<Vertices> {
+        let group = Group::of(&self.around);
+        builder.job.check()?;
+        let joins = |one: u32, other: u32| self.around[one as usize].contains(other as usize);
+        match density {
+            Density::Sparse => {
+                let (labels, symmetries) = layered(&self.around, &group);
+                erasing::build(&labels, &joins, Relation::Graph(&symmetries), builder)
+            }
+            Density::Dense => {
+                let (labels, symmetries) = unlayered(&group);
+                builder.solver(Dense::new(&labels, joins, &symmetries))
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! The lines of a graph file, and their fields.
+
+use std::fmt::Display;
+
+use crate::error::{Error, abridged};
+
+const SEPARATORS: [char; 3] = [',', ';', '\t'];
+const ARROWS: [&str; 3] = ["->", "--", "→"];
+
+/// A line with something on it.
+pub(super) struct Line<'a> {
+    number: usize,
+    /// Without its comment.
+    pub(super) text: &'a str,
+}
+
+fn is_blank(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}' | '\u{1a}')
+}
+
+/// The places of the characters outside double quotes.
+fn unquoted(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let mut quoted = false;
+    text.char_indices().filter(move |&(_, character)| {
+        quoted ^= matches!(character, '"' | '“' | '”');
+        !quoted
+    })
+}
+
+fn split(text: &str, parts_at: impl Fn(char) -> bool) -> Vec<&str> {
+    let (mut fields, mut start) = (Vec::new(), 0);
+    for (at, character) in unquoted(text).filter(|&(_, character)| parts_at(character)) {
+        fields.push(&text[start..at]);
+        start = at + character.len_utf8();
+    }
+    fields.push(&text[start..]);
+    fields
+}
+
+fn without_comment(text: &str) -> &str {
+    // Inside a word, as in C#, the sign is part of a name.
+    let starts_comment = |&(at, _): &(usize, char)| {
+        ["#", "%", "//"].iter().any(|sign| text[at..].starts_with(sign))
+            && text[..at].chars().next_back().is_none_or(is_blank)
+    };
+    &text[..unquoted(text).find(starts_comment).map_or(text.len(), |(at, _)| at)]
+}
+
+impl<'a> Line<'a> {
+    pub(super) fn all(text: &'a str) -> Result<Vec<Self>, Error> {
+        let mut lines = Vec::new();
+        for (text, number) in text.lines().flat_map(|line| line.split('\r')).zip(1..) {
+            let line = Self { number, text: without_comment(text).trim_matches(is_blank) };
+            if line.text.contains('\0') {
+                return Err(line.reject("this is not UTF-8 text; save the file as UTF-8"));
+            }
+            if !line.text.chars().all(|it| is_blank(it) || it == '"' || SEPARATORS.contains(&it)) {
+                lines.push(line);
+            }
+        }
+        Ok(lines)
+    }
+
+    pub(super) fn reject(&self, cause: impl Display) -> Error {
+        let text = abridged(format_args!("{:?}", self.text));
+        Error::InvalidRules(format!("line {}, {text}: {cause}", self.number))
+    }
+
+    /// Parted by commas, semicolons or tabs if there are any, and otherwise by spaces.
+    ///
+    /// Empty ones at either end, which spreadsheets leave, are dropped.
+    pub(super) fn fields(&self) -> Result<Vec<&'a str>, Error> {
+        if self.text.matches(['"', '“', '”']).count() % 2 == 1 {
+            return Err(self.reject("a quotation mark is not closed; close it"));
+        }
+        // NetworkX ends each edge with its attributes in braces.
+        let attributes = unquoted(self.text).find(|&(_, it)| it == '{' && self.text.ends_with('}'));
+        let text = &self.text[..attributes.map_or(self.text.len(), |(at, _)| at)];
+        let text = text.trim_matches(|it| is_blank(it) || SEPARATORS.contains(&it));
+        let arrow = unquoted(text).find_map(|(at, _)| {
+            ARROWS.iter().find_map(|arrow| Some(vec![&text[..at], text[at..].strip_prefix(arrow)?]))
+        });
+        let separator =
+            SEPARATORS.into_iter().find(|&sign| unquoted(text).any(|(_, it)| it == sign));
+        let mut fields = match (separator, arrow) {
+            (Some(separator), _) => split(text, |it| it == separator),
+            (None, Some(ends)) if !ARROWS.iter().any(|arrow| ends[1].contains(arrow)) => ends,
+            _ => split(text, is_blank),
+        };
+        if separator.is_none_or(is_blank) {
+            fields.retain(|field| !field.chars().all(is_blank));
+        }
+        let bare = |field: &'a str| field.trim_matches(|it| is_blank(it) || "\"“”".contains(it));
+        Ok(fields.into_iter().map(bare).collect())
+    }
+}
+
+/// A vertex's number, in any spelling that a spreadsheet gives it, such as `07` or `7.0`.
+pub(super) fn whole_number(field: &str) -> Option<u64> {
+    let (digits, fraction) = field.split_once('.').unwrap_or((field, ""));
+    digits.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0'))
+}
