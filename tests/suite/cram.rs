@@ -3,6 +3,7 @@ use impartial::games::cram::{Domino, Grid};
 use impartial::{Error, Game, NamedMoves, Play, Solver, grundy};
 use proptest::prelude::*;
 
+use crate::poset::assert_components;
 use crate::support::{assert_sound, known, parse, plays, seeded};
 
 /// Grids of every layout, with a few free cells that a random walk keeps close together.
@@ -43,6 +44,11 @@ fn cells(rows: usize, columns: usize) -> impl Iterator<Item = (usize, usize)> {
 
 proptest! {
     #![proptest_config(seeded(200))]
+
+    #[test]
+    fn components_match_the_rules(grid in grids(8)) {
+        assert_components(Cram, &grid);
+    }
 
     #[test]
     fn hooks_match_the_rules(grid in grids(14), play in plays()) {
@@ -129,5 +135,21 @@ fn bad_grids_and_moves_are_errors() {
     {
         let played = Cram.apply(&parse(".#./..."), &Domino { row, column, vertical });
         assert!(matches!(played, Err(Error::IllegalMove(_))));
+    }
+}
+
+#[test]
+fn dominoes_parse_as_they_print() {
+    for domino in Cram.moves(&parse("3x4")) {
+        assert_eq!(domino.to_string().parse(), Ok(domino));
+    }
+    assert_eq!(" 2, 3 Down\n".parse(), Ok(Domino { row: 2, column: 3, vertical: true }));
+    assert!(matches!("2,3 up".parse::<Domino>(), Err(Error::IllegalMove(_))));
+}
+
+#[test]
+fn known_values_of_three_rows() {
+    for [columns, value] in known::<u64, 2>("cram_3xn").into_iter().filter(|row| row[0] <= 13) {
+        assert_eq!(grundy::<Cram>(parse(&format!("3x{columns}"))).unwrap().get(), value);
     }
 }

@@ -2,6 +2,7 @@ use impartial::games::divisor::Numbers;
 use impartial::{Divisor, Error, Method, NamedMoves, Outcome, Solver, solve, winning_moves};
 use proptest::prelude::*;
 
+use crate::poset::assert_components;
 use crate::support::{assert_sound, known, parse, plays, seeded};
 
 fn positions(most: usize) -> impl Strategy<Value = Numbers> {
@@ -19,6 +20,11 @@ fn positions(most: usize) -> impl Strategy<Value = Numbers> {
 
 proptest! {
     #![proptest_config(seeded(96))]
+
+    #[test]
+    fn components_match_the_rules(numbers in positions(9)) {
+        assert_components(Divisor, &numbers);
+    }
 
     #[test]
     fn hooks_match_the_rules(numbers in positions(12), play in plays()) {
@@ -81,4 +87,12 @@ fn illegal_picks_are_errors() {
     for pick in [0, 3, 9] {
         assert!(matches!(Divisor.apply(&parse("2,4"), &pick), Err(Error::IllegalMove(_))));
     }
+}
+
+#[test]
+fn one_number_and_a_comma_is_ambiguous() {
+    for text in ["30,", " 30 ; "] {
+        assert!(text.parse::<Numbers>().unwrap_err().to_string().contains("1 to 30, or only {30}"));
+    }
+    assert_eq!(["{30,}", "30,31,"].map(str::parse), [Numbers::new([30]), Numbers::new([30, 31])]);
 }

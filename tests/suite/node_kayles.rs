@@ -1,1 +1,221 @@
-//! Node Kayles, and graphs as text.
+mod files;
+
+use impartial::games::node_kayles::Vertices;
+use impartial::games::{Cram, NodeKayles, Octal};
+use impartial::{Error, Game, NamedMoves, Nimber, Solver, grundy};
+use proptest::prelude::*;
+
+use crate::poset::assert_components;
+use crate::support::{assert_sound, known, parse, plays, seeded};
+
+fn value(game: Result<NodeKayles, Error>) -> u64 {
+    let game = game.unwrap();
+    Solver::new(&game).grundy(&game.start()).unwrap().get()
+}
+
+/// Strips, rings and graphs with many symmetries, in every width, dense and sparse.
+fn families() -> impl Strategy<Value = NodeKayles> {
+    let games = [
+        NodeKayles::path(40),
+        NodeKayles::path(300),
+        NodeKayles::cycle(13),
+        NodeKayles::cycle(64),
+        NodeKayles::cycle(150),
+        NodeKayles::grid(3, 7),
+        NodeKayles::grid(30, 3),
+        NodeKayles::grid(50, 4),
+        NodeKayles::grid(5, 5),
+        NodeKayles::petersen(5, 2),
+        NodeKayles::petersen(8, 3),
+        NodeKayles::petersen(9, 2),
+        NodeKayles::petersen(64, 2),
+        NodeKayles::petersen(7, 1),
+        NodeKayles::knights(4, 5),
+        NodeKayles::queens(4, 4),
+        NodeKayles::queens(7, 7),
+        NodeKayles::queens(9, 10),
+        NodeKayles::queens(1, 6).and_then(|complete| complete.line_graph()),
+        NodeKayles::new(14, (1..14).map(|leaf| (0, leaf))),
+    ];
+    prop::sample::select(games.map(Result::unwrap).to_vec())
+}
+
+/// The vertices of a random walk that jumps now and then.
+fn wander(game: &NodeKayles, steps: &[usize]) -> Vertices {
+    let mut at = 0;
+    let visit = |(index, &step): (usize, &usize)| {
+        let ends = game.edges().flat_map(|(one, other)| [(one, other), (other, one)]);
+        let next: Vec<_> = ends.filter(|&(from, _)| from == at).map(|(_, to)| to).collect();
+        let jumps = index == 0 || step % 11 == 0 || next.is_empty();
+        at = if jumps { step % game.vertex_count() } else { next[step % next.len()] };
+        at
+    };
+    game.position(steps.iter().enumerate().map(visit)).unwrap()
+}
+
+fn random_graphs(count: usize, density: f64) -> impl Strategy<Value = NodeKayles> {
+    prop::collection::vec(prop::bool::weighted(density), count * count).prop_map(move |joined| {
+        let pairs = (0..count).flat_map(|one| (0..one).map(move |other| (one, other)));
+        NodeKayles::new(count, pairs.filter(|(one, other)| joined[one * count + other])).unwrap()
+    })
+}
+
+fn assert_same_moves(game: &NodeKayles, position: &Vertices) {
+    let (mut fast, mut plain) = (Solver::new(game), Solver::new(game).shortcuts(false));
+    assert_eq!(fast.grundy(position), plain.grundy(position));
+    for value in [0, 1, 2, 3, u64::MAX].map(Nimber::new) {
+        let [found, truth] = [&mut fast, &mut plain].map(|solver| {
+            let mut found = solver.successors_with_grundy(position, value, usize::MAX).unwrap();
+            found.sort();
+            found
+        });
+        assert_eq!(found, truth);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(96))]
+
+    #[test]
+    fn hooks_match_the_rules(
+        game in (0..11usize, 0.0..1.0).prop_flat_map(|(count, density)| random_graphs(count, density)),
+        play in plays(),
+    ) {
+        assert_sound(&game, &game.start(), play);
+        assert_components(&game, &game.start());
+    }
+
+    #[test]
+    fn symmetries_match_the_rules(
+        game in families(),
+        steps in prop::collection::vec(0..10_000usize, 0..24),
+        play in plays(),
+    ) {
+        assert_sound(&game, &wander(&game, &steps[..steps.len() / 2]), play);
+        assert_same_moves(&game, &wander(&game, &steps));
+    }
+
+    #[test]
+    fn circulants_match_the_rules(count in 3..22usize, jumps in prop::collection::vec(1..22usize, 1..4)) {
+        let edges = jumps.iter().flat_map(|jump| (0..count).map(move |at| (at, (at + jump) % count)));
+        let game = NodeKayles::new(count, edges)?;
+        assert_same_moves(&game, &game.start());
+    }
+
+    #[test]
+    fn dense_graphs_match_the_rules(game in (30..80usize).prop_flat_map(|count| random_graphs(count, 0.65))) {
+        assert_same_moves(&game, &game.start());
+    }
+}
+
+fn check_known_values(most_queens: usize) {
+    for [n, known] in known::<usize, 2>("node_kayles_queens") {
+        if n <= most_queens {
+            assert_eq!(value(NodeKayles::queens(n, n)), known as u64, "{n}");
+        }
+    }
+}
+
+#[test]
+fn known_values() {
+    check_known_values(12);
+    for [n, known] in known::<usize, 2>("node_kayles_3xn") {
+        assert_eq!([NodeKayles::grid(3, n), NodeKayles::grid(n, 3)].map(value), [known as u64; 2]);
+    }
+    for [n, known] in known::<usize, 2>("node_kayles_petersen") {
+        assert_eq!(value(NodeKayles::petersen(n, 2)), known as u64, "{n}");
+    }
+    let mut dawson = Solver::new(parse::<Octal>("0.137"));
+    for n in [0, 1, 2, 3, 52, 64, 65, 129, 270] {
+        assert_eq!(
+            value(NodeKayles::path(n)),
+            dawson.grundy(&parse(&n.to_string())).unwrap().get()
+        );
+    }
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn more_known_values() {
+    check_known_values(14);
+}
+
+#[test]
+fn arc_kayles_on_a_grid_is_cram() {
+    for (rows, columns) in [(1, 9), (3, 6), (4, 5), (2, 11)] {
+        let cram = grundy::<Cram>(parse(&format!("{rows}x{columns}"))).unwrap();
+        assert_eq!(value(NodeKayles::grid(rows, columns).unwrap().line_graph()), cram.get());
+    }
+}
+
+#[test]
+fn knights_attack_as_in_chess() {
+    assert_eq!(NodeKayles::knights(8, 8).unwrap().edges().count(), 168);
+    assert!(NodeKayles::knights(2, 3).unwrap().edges().eq([(0, 5), (2, 3)]));
+}
+
+#[test]
+fn a_sparse_corner_of_a_dense_graph_is_still_solved() {
+    // Twelve pentagons and a path, all joined to one large clique.
+    let pentagons = (0..60).map(|at| (at, at / 5 * 5 + (at + 1) % 5));
+    let clique = (63..200).flat_map(|one| (0..one).map(move |other| (one, other)));
+    let game = NodeKayles::new(200, pentagons.chain([(60, 61), (61, 62)]).chain(clique)).unwrap();
+    let corner = game.position(0..63).unwrap();
+    assert_eq!(Solver::new(&game).memory_limit(8 << 20).grundy(&corner), Ok(Nimber::new(2)));
+}
+
+#[test]
+fn bad_graphs_positions_and_moves_are_errors() {
+    let most = NodeKayles::MOST_VERTICES;
+    assert!(matches!(NodeKayles::new(3, [(0, 3)]), Err(Error::InvalidRules(_))));
+    assert!(matches!(NodeKayles::petersen(6, 3), Err(Error::InvalidRules(_))));
+    assert_eq!(value(NodeKayles::new(most, [])), 0);
+    for refused in [
+        NodeKayles::new(most + 1, std::iter::repeat((0, 1))),
+        NodeKayles::path(usize::MAX),
+        NodeKayles::queens(usize::MAX, 3),
+        NodeKayles::petersen(usize::MAX, 2),
+        NodeKayles::queens(9, 9).unwrap().line_graph(),
+    ] {
+        assert!(matches!(refused, Err(Error::TooLarge(_))));
+    }
+    let path = NodeKayles::path(3).unwrap();
+    assert!(matches!(path.position([3]), Err(Error::InvalidPosition(_))));
+    assert!(matches!(path.apply(&parse("{0,1}"), &2), Err(Error::IllegalMove(_))));
+    assert!(matches!(path.apply(&parse("{0,7}"), &0), Err(Error::InvalidPosition(_))));
+    assert!("{1024}".parse::<Vertices>().is_err());
+}
+
+#[test]
+fn a_stop_leaves_the_solver_usable() {
+    for game in [NodeKayles::grid(9, 9).unwrap(), NodeKayles::queens(17, 17).unwrap()] {
+        let small = game.position(0..20).unwrap();
+        let mut solver = Solver::new(&game).time_limit(std::time::Duration::from_millis(300));
+        solver = solver.memory_limit(1 << 20);
+        let stopped = solver.grundy(&game.start());
+        assert!(matches!(stopped, Err(Error::MemoryLimit { .. } | Error::TimeLimit { .. })));
+        solver = solver.time_limit(std::time::Duration::MAX);
+        assert_eq!(solver.grundy(&small), Solver::new(&game).shortcuts(false).grundy(&small));
+    }
+}
+
+#[test]
+fn positions_parse_as_they_print() {
+    let position = NodeKayles::path(99).unwrap().position([70, 0, 5]).unwrap();
+    assert_eq!((position.to_string().as_str(), &parse("5 0 70")), ("{0,5,70}", &position));
+    assert_eq!(NodeKayles::path(99).unwrap().size(&position), 3);
+    #[cfg(feature = "serde")]
+    {
+        assert_eq!(serde_json::to_string(&position).unwrap(), r#""{0,5,70}""#);
+        assert_eq!(serde_json::from_str::<Vertices>(r#""{0,5,70}""#).unwrap(), position);
+    }
+}
+
+#[cfg(feature = "petgraph")]
+#[test]
+fn petgraph_graphs_may_be_directed_and_have_gaps() {
+    let graph = petgraph::Graph::<(), ()>::from_edges([(0, 1), (2, 1), (2, 3), (3, 4), (3, 2)]);
+    assert_eq!(NodeKayles::from_petgraph(&graph), NodeKayles::path(5));
+    let rest = petgraph::visit::NodeFiltered::from_fn(&graph, |node| node.index() > 0);
+    assert_eq!(NodeKayles::from_petgraph(&rest), NodeKayles::path(4));
+}

@@ -1,7 +1,9 @@
-use impartial::games::Poset;
 use impartial::games::chomp::Board;
 use impartial::games::divisor::Numbers;
-use impartial::{Chomp, Divisor, Error, NamedMoves, Solver, grundy, winning_moves};
+use impartial::games::{FnGame, Poset};
+use impartial::{
+    Chomp, Divisor, Error, Game, NamedMoves, Nimber, Play, Solver, grundy, winning_moves,
+};
 use proptest::prelude::*;
 
 use crate::support::{assert_sound, known, plays, seeded};
@@ -97,4 +99,79 @@ fn a_long_zigzag_is_one_part_in_any_order() {
     };
     let whole = zigzag.start();
     assert_eq!([sizes(&whole), sizes(&cut)], [vec![8000], vec![19, 7980]]);
+}
+
+/// Holds `components` against the rules: the sum of the components has the same game tree.
+pub fn assert_components<G: Game>(game: G, state: &G::State) {
+    let components: Vec<_> = game.components(state).unwrap().collect();
+    assert!(components.iter().all(|one| game.components(one).unwrap().count() == 1));
+    let sum = FnGame::new(|states: &Vec<G::State>| {
+        let replace = |at: usize, next| [&states[..at], &[next], &states[at + 1..]].concat();
+        let moves_in = |at| game.successors(&states[at]).map(move |next| replace(at, next));
+        (0..states.len()).flat_map(moves_in).collect::<Vec<_>>()
+    });
+    assert_eq!(sum.successors(&components).count(), game.successors(state).count());
+    for play in [Play::Normal, Play::Misere] {
+        let mut whole = Solver::new(&game).play(play).shortcuts(false);
+        let mut split = Solver::new(&sum).play(play);
+        assert_eq!(split.grundy(&components), whole.grundy(state));
+        assert_eq!(split.remoteness(&components), whole.remoteness(state));
+    }
+}
+
+/// Each element after the first hangs from an earlier one, or starts a tree.
+fn forest(choices: &[usize], reach: usize, upwards: bool) -> Poset<usize> {
+    let links = choices.iter().zip(1..).filter_map(|(choice, child): (_, usize)| {
+        let parent = (child - 1).checked_sub(choice % reach)?;
+        Some(if upwards { (parent, child) } else { (child, parent) })
+    });
+    Poset::new(0..=choices.len(), links).unwrap()
+}
+
+proptest! {
+    #![proptest_config(seeded(96))]
+
+    #[test]
+    fn components_match_the_rules(relations in prop::collection::vec((0..9usize, 0..9usize), 0..12)) {
+        let poset = Poset::new(0..9, relations.into_iter().filter(|(lower, upper)| lower > upper))?;
+        assert_components(&poset, &poset.start());
+    }
+
+    #[test]
+    fn small_forests_match_the_rules(
+        choices in prop::collection::vec(0..100usize, 0..11),
+        upwards: bool,
+        play in plays(),
+    ) {
+        let poset = forest(&choices, 4, upwards);
+        assert_sound(&poset, &poset.start(), play);
+    }
+
+    /// Values this large pass the end of a word in the sets of option values.
+    #[test]
+    fn the_value_of_a_large_forest_is_the_mex_of_its_options(
+        choices in prop::collection::vec(0..100usize, 150..260),
+        reach in 1..5usize,
+        upwards: bool,
+    ) {
+        let poset = forest(&choices, reach, upwards);
+        let value = |position: &_| poset.known_grundy(position, Play::Normal).unwrap();
+        let options: Vec<_> = poset.successors(&poset.start()).map(|next| value(&next)).collect();
+        let mex = (0..).map(Nimber::new).find(|value| !options.contains(value));
+        prop_assert_eq!(Some(value(&poset.start())), mex);
+        let losses = options.iter().filter(|&&value| value == Nimber::ZERO).count();
+        prop_assert_eq!(Solver::new(&poset).winning_moves(&poset.start())?.len(), losses);
+    }
+}
+
+#[test]
+fn the_largest_forests_need_no_search() {
+    let choices: Vec<usize> = (0..32_767usize).map(|at| at * at % 1009).collect();
+    for (reach, upwards) in [(2, true), (2, false), (500, true), (500, false)] {
+        let poset = forest(&choices, reach, upwards);
+        let mut solver = Solver::new(&poset);
+        let pick = solver.winning_move(&poset.start()).unwrap().unwrap();
+        let left = poset.apply(&poset.start(), &pick).unwrap();
+        assert_eq!((solver.grundy(&left), solver.stats().positions), (Ok(Nimber::ZERO), 0));
+    }
 }

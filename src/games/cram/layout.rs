@@ -96,6 +96,9 @@ pub(super) trait Layout: Copy + Send + Sync + 'static {
 
     fn first_column(self) -> Self::Cells;
 
+    /// The row of the cell at `bit`.
+    fn row(self, bit: u32) -> u32;
+
     /// The least image of two sets under the symmetries of the plane. The first set is not empty
     /// and contains the second.
     fn least_image(self, sets: [Self::Cells; 2]) -> [Self::Cells; 2];
@@ -149,7 +152,12 @@ impl Layout for Small {
         0x0101_0101_0101_0101
     }
 
-    #[inline]
+    #[inline(always)]
+    fn row(self, bit: u32) -> u32 {
+        bit / 8
+    }
+
+    #[inline(always)]
     fn least_image(self, [cells, marked]: [u64; 2]) -> [u64; 2] {
         let used = [32, 16, 8].into_iter().fold(cells, |used, shift| used | used >> shift) as u8;
         let corner = (cells.trailing_zeros() & !7) + used.trailing_zeros();
@@ -183,6 +191,9 @@ impl Layout for Small {
 #[derive(Clone, Copy)]
 pub(super) struct Tall<C> {
     stride: u32,
+    /// For dividing by the stride, in units of 2^-16.
+    reciprocal: u32,
+    first_row: C,
     first_column: C,
     diagonal: C,
 }
@@ -193,7 +204,13 @@ impl<C: Cells> Tall<C> {
             let bits = (0..C::BITS).step_by(step as usize).take(count as usize);
             bits.fold(C::NONE, |cells, bit| cells | C::FIRST << bit)
         };
-        Self { stride, first_column: every(stride, C::BITS), diagonal: every(stride + 1, stride) }
+        Self {
+            stride,
+            reciprocal: (1u32 << 16).div_ceil(stride),
+            first_row: every(1, stride),
+            first_column: every(stride, C::BITS),
+            diagonal: every(stride + 1, stride),
+        }
     }
 
     /// Mirrors a square of `side` cells in the diagonal, by swapping the lines parallel to it.
@@ -221,24 +238,35 @@ impl<C: Cells> Layout for Tall<C> {
         self.first_column
     }
 
-    #[inline]
+    #[inline(always)]
+    fn row(self, bit: u32) -> u32 {
+        (bit * self.reciprocal) >> 16
+    }
+
+    #[inline(always)]
     fn least_image(self, sets: [C; 2]) -> [C; 2] {
-        let Self { stride, first_column, .. } = self;
-        let is_used = |column: &u32| sets[0] >> *column & first_column != C::NONE;
-        let (left, right) =
-            ((0..stride).find(is_used).unwrap_or(0), (0..stride).rfind(is_used).unwrap_or(0));
-        let (lowest, highest) = sets[0].span();
-        let (top, bottom) = (lowest / stride, highest / stride);
+        let Self { stride, first_column, first_row, .. } = self;
+        // The loops here run as often for every region, so that their ends are predicted.
+        let (mut used, mut distance) = (sets[0], stride);
+        while distance < C::BITS {
+            (used, distance) = (used | used >> distance, 2 * distance);
+        }
+        let ((left, right), (lowest, highest)) = ((used & first_row).span(), sets[0].span());
+        let (top, bottom) = (self.row(lowest), self.row(highest));
         let sets = sets.map(|cells| cells >> (top * stride + left));
         let (rows, columns) = (bottom - top + 1, right - left + 1);
         let (long, short) = (rows.max(columns), rows.min(columns));
 
         let least = |sets: [C; 2]| {
-            let mut mirrored = [C::NONE; 2];
-            for at in 0..short {
-                let column = |cells: C| (cells >> at & first_column) << (short - 1 - at);
-                mirrored = [mirrored[0] | column(sets[0]), mirrored[1] | column(sets[1])];
+            let mut mirrored = sets;
+            for at in 0..stride / 2 {
+                let distance = stride - 1 - 2 * at;
+                mirrored = mirrored.map(|cells| {
+                    let differing = (cells ^ cells >> distance) & first_column << at;
+                    cells ^ differing ^ differing << distance
+                });
             }
+            let mirrored = mirrored.map(|cells| cells >> (stride - short));
             let turn = |cells: C| cells.reversed() >> (C::BITS - (long - 1) * stride - short);
             let images = [mirrored, sets.map(turn), mirrored.map(turn)];
             images.into_iter().fold(sets, C::lesser)

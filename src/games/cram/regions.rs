@@ -3,6 +3,11 @@
 //! A dead end is a free cell with one free neighbour. It can only be covered together with that
 //! neighbour, so it makes no difference on which side it lies, or whether there are several. It is
 //! replaced by a mark on the neighbour, which merges many positions and many equivalent moves.
+//!
+//! A cell with no mark, whose neighbours all have one, is dropped. By induction, covering it with a
+//! neighbour leaves the same game as covering that neighbour's dead end.
+
+use fearless_simd::{Level, dispatch};
 
 use super::layout::{Cells, Layout};
 use crate::game::Game;
@@ -53,6 +58,50 @@ impl<L: Layout> Regions<L> {
             region = grown;
         }
     }
+
+    /// A score for a canonical region. Long ones with narrow places soon split, so they score low.
+    ///
+    /// The weights were fitted to the searches of boards up to 42 cells, and carry over to others.
+    #[inline(always)]
+    fn difficulty(&self, free: L::Cells, marked: L::Cells) -> u64 {
+        let layout = self.0;
+        let pairs = |cells| (cells & layout.left(cells), cells & layout.up(cells));
+        let dominoes = |cells| pairs(cells).0.count() + pairs(cells).1.count();
+        let squares = |cells| pairs(pairs(cells).0).1;
+        let (Degrees { one, three_or_four, .. }, (across, down)) =
+            (self.degrees(free), pairs(free));
+        let (corners, plain) = (squares(free), free & !marked);
+        let (tops, sides) = (corners | layout.right(corners), corners | layout.down(corners));
+        // The rows that at least one, and at least two, dominoes lead down from.
+        let (mut once, mut twice) = (L::Cells::NONE, L::Cells::NONE);
+        for column in 0..layout.stride() {
+            let crossing = down >> column & layout.first_column();
+            (once, twice) = (once | crossing, twice | (once & crossing));
+        }
+        let terms = [
+            (2, free.count()),
+            (10, dominoes(free)),
+            (11, marked.count()),
+            (3, (marked & three_or_four).count()),
+            (7, one.count()),
+            (-7, corners.count()),
+            (-3, three_or_four.count()),
+            (3, (across & down & layout.right(free) & layout.down(free)).count()),
+            (-1, dominoes(marked)),
+            (3, (across & !sides).count() + (down & !tops).count()),
+            (-5, once.count()),
+            (-3, (free & !tops & !layout.down(tops)).count()),
+            (-3, (once & !twice).count()),
+            (-2, squares(plain).count()),
+            (3, dominoes(plain & !one & !three_or_four)),
+            (3, dominoes(three_or_four)),
+        ];
+        let mut score = 0;
+        for (weight, count) in terms {
+            score += weight * i64::from(count);
+        }
+        score.max(0) as u64
+    }
 }
 
 impl<L: Layout> Game for Regions<L> {
@@ -78,7 +127,11 @@ impl<L: Layout> Game for Regions<L> {
 
     #[inline]
     fn canonical(&self, region: Region<L>) -> Region<L> {
-        if region.0 == L::Cells::NONE { region } else { self.0.least_image(region.into()).into() }
+        if region.0 == L::Cells::NONE {
+            return region;
+        }
+        // A vector level brings the processor's own instructions for counting and reversing bits.
+        dispatch!(Level::new(), _simd => self.0.least_image(region.into())).into()
     }
 
     #[inline]
@@ -91,6 +144,7 @@ impl<L: Layout> Game for Regions<L> {
         let staying = dominoes & (self.0.left(dominoes) | self.0.up(dominoes));
         let kept = ((degrees.any | marked) & !ends) | staying;
         let marked = marked | beside_ends;
+        let kept = kept & (marked | self.neighbours(kept & !marked));
 
         // A marked cell on its own is one move, and such cells cancel in pairs.
         let mut rest = self.degrees(kept).any;
@@ -106,16 +160,8 @@ impl<L: Layout> Game for Regions<L> {
         }))
     }
 
-    /// The weights were fitted to make the search of 5x7 small, and carry over to other boards.
     #[inline]
     fn size(&self, &(free, marked): &Region<L>) -> u64 {
-        let (across, down) = (free & self.0.left(free), free & self.0.up(free));
-        let Degrees { one, three_or_four, .. } = self.degrees(free);
-        let squares = across & self.0.up(across);
-        let harder = 10 * (free.count() + across.count() + down.count())
-            + 15 * marked.count()
-            + 6 * (marked & three_or_four).count()
-            + 3 * one.count();
-        (harder - 4 * squares.count() - 3 * three_or_four.count()).into()
+        dispatch!(Level::new(), _simd => self.difficulty(free, marked))
     }
 }

@@ -23,24 +23,27 @@ type Position = (Set<WORDS>, u16);
 
 const OVER: Position = (Set::EMPTY, 0);
 
-/// Whether the graph is dense throughout: all its vertices are close, and even slow play is short.
-pub(super) fn suits(around: &[BitSet]) -> bool {
-    /// The vertices that a move must take on average. Below this, the search over parts is faster.
-    const LEAST_TAKEN: usize = 6;
+/// Whether `position` is dense throughout: its vertices are all close, and even slow play takes a
+/// good share of them with each move.
+pub(super) fn suits(around: &[BitSet], position: &BitSet) -> bool {
+    /// Either search is quick on so few vertices.
+    const FEW: usize = 24;
 
-    let count = around.len();
-    let is_central = |near: &BitSet| {
-        let spread = |set: &BitSet| set.iter().fold(set.clone(), |all, it| all.union(&around[it]));
-        spread(&spread(near)).len() == count
+    if around.len() > 64 * WORDS || position.len() <= FEW {
+        return false;
+    }
+    let mut left = position.clone();
+    while left.len() > FEW {
+        let taken = left.iter().map(|pick| around[pick].intersection(&left));
+        match taken.min_by_key(BitSet::len).filter(|taken| 12 * taken.len() >= left.len()) {
+            Some(taken) => left = left.without(&taken),
+            None => return false,
+        }
+    }
+    let spread = |set: BitSet, _| {
+        set.iter().fold(set.clone(), |all, it| all.union(&around[it])).intersection(position)
     };
-    let take_fewest = |left: &BitSet| {
-        let pick = left.iter().min_by_key(|&pick| around[pick].intersection(left).len())?;
-        Some(left.without(&around[pick]))
-    };
-    let slow_play = std::iter::successors(Some(BitSet::of(0..count)), take_fewest).skip(1);
-    count <= 64 * WORDS
-        && slow_play.take(count / LEAST_TAKEN + 1).count() <= count / LEAST_TAKEN
-        && around.iter().all(is_central)
+    position.iter().all(|vertex| (0..3).fold(BitSet::of([vertex]), spread) == *position)
 }
 
 pub(super) struct Dense {

@@ -9,6 +9,8 @@ const MOST_IMAGES: usize = 64;
 /// Wider strips are too short, or too hard, for moves along them to matter.
 const WIDEST_STRIP: usize = 16;
 const FEWEST_LAYERS: usize = 4;
+/// Fewer are faster as tables.
+const FEWEST_TURNS: usize = 7;
 
 /// Paths of equal length that cover the graph. A step along all of them keeps the edges.
 type Tracks = Vec<Vec<usize>>;
@@ -85,7 +87,7 @@ fn ring(around: &[BitSet], group: &Group) -> Option<Tracks> {
     let distance = distances(around, 0);
     let mut turns: Vec<_> =
         group.elements.iter().map(|turn| (cycle(turn, 0).len(), turn)).collect();
-    turns.retain(|&(length, _)| length >= FEWEST_LAYERS);
+    turns.retain(|&(length, _)| length >= FEWEST_TURNS);
     let moved = |turn: &Permutation| {
         let apart = |vertex: usize| !around[vertex].contains(turn[vertex].into());
         (distance[usize::from(turn[0])], (0..around.len()).filter(|&vertex| apart(vertex)).count())
@@ -125,7 +127,7 @@ fn strip(around: &[BitSet]) -> Option<Tracks> {
     let widths = 1..=WIDEST_STRIP.min(around.len() / FEWEST_LAYERS);
     let steps = widths.flat_map(|width| orders.iter().map(move |order| (order, width)));
     let tracks = steps.filter_map(|(order, width)| {
-        let middle = order[order.len() / 2 - width..].windows(width + 1).take(width + 1);
+        let middle = order[(order.len() - 3 * width) / 2..].windows(width + 1).take(2 * width);
         Step::grown(around, middle.map(|run| (run[0], run[width])))?.tracks()
     });
     tracks.min_by_key(Vec::len)
@@ -190,5 +192,38 @@ impl<'a> Step<'a> {
         let is_even = tracks.iter().all(|track| track.len() == count);
         (is_even && count >= FEWEST_LAYERS && count * tracks.len() == self.around.len())
             .then_some(tracks)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::node_kayles::NodeKayles;
+
+    /// The layers and the count of further symmetries, under several numberings.
+    fn assert_found(game: NodeKayles, layers: Option<(usize, usize, bool)>, images: usize) {
+        let count = game.vertex_count();
+        for seed in 0..12u64 {
+            let mut number: Vec<usize> = (0..count).collect();
+            number
+                .sort_by_key(|&it| (seed * (it as u64).pow(3)).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+            let edges = game.edges().map(|(one, other)| (number[one], number[other]));
+            let NodeKayles { around } = NodeKayles::new(count, edges).unwrap();
+            let found = layered(&around, &Group::of(&around)).1;
+            let found_layers = found.layers.map(|it| (it.stride, it.count, it.wrap));
+            assert_eq!((found_layers, found.images.len()), (layers, images), "seed {seed}");
+        }
+    }
+
+    #[test]
+    fn strips_and_rings_are_found_in_any_numbering() {
+        assert_found(NodeKayles::path(70).unwrap(), Some((1, 70, false)), 1);
+        assert_found(NodeKayles::cycle(71).unwrap(), Some((1, 71, true)), 1);
+        assert_found(NodeKayles::petersen(33, 2).unwrap(), Some((2, 33, true)), 1);
+        assert_found(NodeKayles::queens(6, 6).unwrap(), None, 7);
+        for (rows, columns) in [(2, 31), (3, 30), (3, 17), (40, 3), (4, 19), (5, 16)] {
+            let layers = Some((rows.min(columns), rows.max(columns), false));
+            assert_found(NodeKayles::grid(rows, columns).unwrap(), layers, 3);
+        }
     }
 }

@@ -170,7 +170,7 @@ impl Game for NodeKayles {
     }
 
     fn engine(&self, play: Play) -> Option<Box<dyn Engine<Vertices>>> {
-        Some(Adapter::engine(packing::GraphPacker::new(&self.around, play), play))
+        Some(Adapter::engine(packing::GraphPacker { around: self.around.clone(), play }, play))
     }
 }
 

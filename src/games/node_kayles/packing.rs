@@ -19,18 +19,8 @@ pub(super) enum Density {
 }
 
 pub(super) struct GraphPacker {
-    around: Vec<BitSet>,
-    density: Density,
-}
-
-impl GraphPacker {
-    pub(super) fn new(around: &[BitSet], play: Play) -> Self {
-        let is_dense = play == Play::Normal && dense::suits(around);
-        Self {
-            around: around.to_vec(),
-            density: if is_dense { Density::Dense } else { Density::Sparse },
-        }
-    }
+    pub(super) around: Vec<BitSet>,
+    pub(super) play: Play,
 }
 
 impl Packer for GraphPacker {
@@ -39,10 +29,11 @@ impl Packer for GraphPacker {
 
     fn key<'a>(
         &self,
-        _: &Vertices,
+        Vertices(set): &Vertices,
         _: impl Iterator<Item = &'a Density>,
     ) -> Result<Density, Error> {
-        Ok(self.density)
+        let is_dense = self.play == Play::Normal && dense::suits(&self.around, set);
+        Ok(if is_dense { Density::Dense } else { Density::Sparse })
     }
 
     fn build(&self, density: &Density, builder: Builder<'_>) -> Built<Vertices> {

@@ -154,3 +154,16 @@ impl Search {
         (0..heap).any(|lower| !self.search(simd, set, lower))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_search_gives_no_answer() {
+        let beside = |at: usize| [0, 1, 4].map(|step| at / 5 * 5 + (at + step) % 5);
+        let pentagons: Vec<Set<1>> = (0..60).map(|at| Set::of(beside(at))).collect();
+        assert_eq!(wins(&pentagons, Set::of(0..15), 0), Some(false));
+        assert_eq!(wins(&pentagons, Set::of(0..60), 0), None);
+    }
+}

@@ -93,16 +93,6 @@ impl<const WORDS: usize> Set<WORDS> {
         })
     }
 
-    /// The members, in descending order.
-    #[inline(always)]
-    pub(crate) fn descending(mut self) -> impl Iterator<Item = usize> {
-        std::iter::from_fn(move || {
-            let highest = (!self.is_empty()).then(|| self.highest())?;
-            self.0[highest / 64] ^= 1 << (highest % 64);
-            Some(highest)
-        })
-    }
-
     /// The 64 bits from bit `first` up, with zeros beyond either end.
     #[inline(always)]
     fn window(self, first: isize) -> u64 {

@@ -1,7 +1,8 @@
 //! Splitting and judging the positions of a packed graph.
 
-use super::normal_form::{Permutation, Symmetries};
-use crate::games::support::words::Set;
+use super::normal_form::Symmetries;
+use super::permutation::Permutation;
+use crate::games::support::words::{Set, bits};
 
 /// Each costs a little at every position.
 const MOST_MIRRORS: usize = 2;
@@ -34,18 +35,17 @@ impl<const WORDS: usize> Links<WORDS> {
     /// The connected part of `set` that holds its lowest vertex.
     #[inline]
     pub(super) fn first_part(&self, set: Set<WORDS>) -> Set<WORDS> {
-        let mut outside = set & !self.around[set.lowest()];
-        let mut edge = (set & !outside).without_lowest();
-        while !edge.is_empty() && !outside.is_empty() {
-            let found = self.around[edge.lowest()] & outside;
-            (edge, outside) = (edge.without_lowest() | found, outside & !found);
+        let (mut near, mut unseen) = (self.around[set.lowest()], set.without_lowest());
+        // Word by word, because each step waits for the one before and should be short.
+        while !(near & unseen).is_empty() && !(unseen & !near).is_empty() {
+            for word in 0..WORDS {
+                while let Some(bit) = bits(near.0[word] & unseen.0[word]).next() {
+                    unseen.0[word] ^= 1 << bit;
+                    near = near | self.around[64 * word + bit];
+                }
+            }
         }
-        set & !outside
-    }
-
-    #[inline]
-    pub(super) fn size(&self, set: Set<WORDS>) -> u64 {
-        set.len().into()
+        set & near
     }
 
     /// Whether the second player wins `set` by answering each pick with its mirror image.

@@ -6,12 +6,15 @@
 mod graph;
 mod normal_form;
 mod order;
+mod permutation;
 
 use std::collections::BTreeMap;
 
 pub(crate) use graph::Links;
-pub(crate) use normal_form::{Layers, NormalForm, Permutation, Symmetries};
+pub(crate) use normal_form::{Layers, NormalForm, Symmetries};
 use order::Order;
+pub(crate) use permutation::Permutation;
+use permutation::Table;
 
 use super::adapter::{Builder, Built, Packed};
 use super::words::Set;
@@ -97,6 +100,9 @@ enum Shape<const WORDS: usize> {
 
 struct Erasing<const WORDS: usize> {
     labels: Labels,
+    /// From each element to its rank, the order in which picks are tried.
+    ranks: Table<WORDS>,
+    /// By rank.
     erases: Vec<Set<WORDS>>,
     shape: Shape<WORDS>,
 }
@@ -111,17 +117,24 @@ impl<const WORDS: usize> Erasing<WORDS> {
                 Shape::Graph(Links::new(&masks, symmetries), NormalForm::new(symmetries))
             }
         };
-        Self { labels, erases: masks, shape }
+        // A pick that erases much-shared elements leaves small parts, whose values are likeliest to
+        // be known.
+        let erasers = |element| masks.iter().filter(|mask| mask.contains(element)).count();
+        let shares: Vec<usize> = (0..masks.len()).map(erasers).collect();
+        let (mut picks, mut ranks) = (Vec::from_iter(0..masks.len()), vec![0; masks.len()]);
+        picks.sort_by_cached_key(|&pick| masks[pick].iter().map(|it| shares[it]).sum::<usize>());
+        picks.iter().rev().zip(0..).for_each(|(&pick, rank)| ranks[pick] = rank);
+        let erases = picks.iter().rev().map(|&pick| masks[pick]).collect();
+        Self { labels, ranks: Table::new(&ranks), erases, shape }
     }
 }
 
 impl<const WORDS: usize> Game for Erasing<WORDS> {
     type State = Set<WORDS>;
 
-    /// High picks first: in an order they erase the most, so their results are likeliest known.
     #[inline]
     fn successors(&self, &set: &Set<WORDS>) -> impl Iterator<Item = Set<WORDS>> {
-        set.descending().map(move |pick| set & !self.erases[pick])
+        self.ranks.image(set).iter().map(move |rank| set & !self.erases[rank])
     }
 
     #[inline]
@@ -148,10 +161,7 @@ impl<const WORDS: usize> Game for Erasing<WORDS> {
 
     #[inline]
     fn size(&self, &set: &Set<WORDS>) -> u64 {
-        match &self.shape {
-            Shape::Order(order) => order.size(set),
-            Shape::Graph(links, _) => links.size(set),
-        }
+        set.len().into()
     }
 
     #[inline]
@@ -176,7 +186,7 @@ impl<S: Labelled, const WORDS: usize> Packed<S> for Erasing<WORDS> {
             Shape::Order(_) => 0,
             Shape::Graph(_, normal_form) => normal_form.table_bytes(),
         };
-        3 * size_of_val(&self.erases[..]) + normal_form
+        3 * size_of_val(&self.erases[..]) + self.ranks.bytes() + normal_form
     }
 
     fn successors_with_grundy(

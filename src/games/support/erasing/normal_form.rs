@@ -1,13 +1,10 @@
 //! One representative for the sets of vertices that a graph's symmetries carry into each other.
 
+use super::permutation::{Permutation, Table};
 use crate::games::support::words::Set;
-
-/// The image of each vertex.
-pub(crate) type Permutation = Vec<u16>;
 
 /// A numbering in equal layers, such that moving a set down by a layer keeps its edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Layers {
     /// The vertices in each.
     pub(crate) stride: usize,
@@ -23,36 +20,6 @@ pub(crate) struct Symmetries {
     pub(crate) images: Vec<Permutation>,
     /// Symmetries that are their own inverse.
     pub(crate) involutions: Vec<Permutation>,
-}
-
-/// A permutation, as the image of each value of each four bits.
-struct Table<const WORDS: usize>(Vec<[Set<WORDS>; 16]>);
-
-impl<const WORDS: usize> Table<WORDS> {
-    fn new(permutation: &Permutation) -> Self {
-        let images = |four: &[u16]| {
-            std::array::from_fn(|bits| {
-                let members = four.iter().enumerate().filter(|(bit, _)| bits >> bit & 1 == 1);
-                Set::of(members.map(|(_, &image)| image.into()))
-            })
-        };
-        Self(permutation.chunks(4).map(images).collect())
-    }
-
-    #[inline(always)]
-    fn image(&self, set: Set<WORDS>) -> Set<WORDS> {
-        let mut image = Set::EMPTY;
-        for (mut word, tables) in set.0.into_iter().zip(self.0.chunks(16)) {
-            for table in tables {
-                if word == 0 {
-                    break;
-                }
-                image = image | table[word as usize % 16];
-                word >>= 4;
-            }
-        }
-        image
-    }
 }
 
 pub(crate) struct NormalForm<const WORDS: usize> {
@@ -75,7 +42,7 @@ impl<const WORDS: usize> NormalForm<WORDS> {
     }
 
     pub(crate) fn table_bytes(&self) -> usize {
-        self.tables.iter().map(|table| size_of_val(&table.0[..])).sum()
+        self.tables.iter().map(Table::bytes).sum()
     }
 
     #[inline]

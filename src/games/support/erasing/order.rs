@@ -32,11 +32,9 @@ impl<const WORDS: usize> Order<WORDS> {
             while !unseen.is_empty() {
                 let cone = self.erased_by[unseen.lowest()] & set;
                 unseen = unseen & !cone;
-                if (cone & part).is_empty() {
-                    apart = apart | cone;
-                } else {
-                    part = part | cone;
-                }
+                // No branch, since it could not be predicted.
+                let joins = Set([u64::from((cone & part).is_empty()).wrapping_sub(1); WORDS]);
+                (part, apart) = (part | (cone & joins), apart | (cone & !joins));
             }
             if (apart & part).is_empty() {
                 return part;
@@ -44,15 +42,14 @@ impl<const WORDS: usize> Order<WORDS> {
         }
     }
 
-    #[inline]
-    pub(super) fn size(&self, set: Set<WORDS>) -> u64 {
-        set.len().into()
-    }
-
     /// The value of `set`, which is not empty, if it is a tree whose root erases everything.
     #[inline]
     pub(super) fn tree_value(&self, set: Set<WORDS>) -> Option<Nimber> {
-        (set & !self.erases[set.highest()]).is_empty().then(|| self.forest_value(set))?
+        /// Smaller trees come up so often that looking them up is faster.
+        const SMALLEST: u32 = 12;
+
+        let has_root = (set & !self.erases[set.highest()]).is_empty();
+        (has_root && set.len() >= SMALLEST).then(|| self.forest_value(set))?
     }
 
     /// A root is worth one more than the nim-sum of its subtrees.

@@ -1,0 +1,146 @@
+use impartial::games::{EdgeList, Graph};
+use impartial::{Error, NamedMoves, Outcome, Solver};
+use proptest::prelude::*;
+
+use crate::support::{parse, seeded};
+
+fn names(list: &EdgeList) -> Vec<String> {
+    (0..list.vertex_count()).map(|vertex| list.name(vertex)).collect()
+}
+
+#[test]
+fn every_spelling_gives_the_same_graph() {
+    for text in [
+        "0 1\n1 2\n1 3",
+        "1 2\n2 3\n2 4\n",
+        "\u{feff}# a star\r\n\r\n0,1\r\n1, 2 # twice\r\n1,2\r\n,\r\n1,3,\r\n",
+        "0\t1\r1\t2\r1\t3\r",
+        "% KONECT\n01;02\n2.0;3.0\n2;4",
+        "a b\nb c\nb  d",
+        "a -> b;\nb->c;\nb -- d",
+        "New York, Le Mans\nLe Mans, C#\n\"Le Mans\",\"Washington, D.C.\"",
+        "Source,Target,Weight\na,b,0.5\nb,c,1\nb,d,",
+        "id;to;from\n7;1;0\n8;2;1\n9;3;1",
+        "0 1 {}\n1 2 {'weight': 3, 'a': 1}\n1 3 {}",
+        "c a star\nc\np edge 4 3\ne 1 2\ne 2 3\ne 2 4\n",
+        "p col 4 4\r\ne 1 2\r\ne\t2\t3\r\ne 2 3\r\n\r\ne 2 4 17",
+        "p tw 4 3\n1 2\n2 3\n2 4",
+    ] {
+        let list: EdgeList = parse(text);
+        let read = (list.vertex_count(), list.edges().collect());
+        assert_eq!(read, (4, vec![(0, 1), (1, 2), (1, 3)]), "{text:?}");
+    }
+}
+
+#[test]
+fn vertices_keep_their_names() {
+    assert_eq!(names(&parse("10 9\n2 9\n4")), ["2", "4", "9", "10"]);
+    assert_eq!(names(&parse("z y\nalone\n\"x, too\" y")), ["z", "y", "alone", "x, too"]);
+    assert_eq!(
+        names(&parse("source target\nnode1 node2\nnode2 node3")),
+        ["node1", "node2", "node3"]
+    );
+    assert_eq!(names(&parse("p edge 3 0")), ["1", "2", "3"]);
+}
+
+#[test]
+fn graph6_reads_as_its_specification_says() {
+    for text in ["DQc", ">>graph6<<DQc\r\n"] {
+        let list: EdgeList = parse(text);
+        let edges: Vec<_> = list.edges().filter(|(from, to)| from < to).collect();
+        assert_eq!((list.vertex_count(), edges), (5, vec![(0, 2), (1, 3), (0, 4), (3, 4)]));
+    }
+}
+
+#[test]
+fn what_is_wrong_or_ambiguous_is_refused_with_its_line() {
+    for (text, line, cause) in [
+        ("0 1\n\n1 2 3", 3, "two vertices"),
+        ("a,b\nb,,c", 2, "two vertices"),
+        ("a b\n\"b c", 2, "not closed"),
+        ("4 2\n1 2\n2 3", 1, "counts"),
+        ("4\n1 2\n2 3", 1, "count"),
+        ("left right\n1 2\n2 3", 1, "title"),
+        ("1 2\n2 3\ntotal", 3, "no edge"),
+        ("1-2\n2-3", 1, "no edge"),
+        ("My graph\nfrom,to\na,b", 2, "header comes first"),
+        ("p edge 3 1\ne 0 1", 2, "no vertex 0"),
+        ("p edge 3 1\ne 1 4", 2, "no vertex 4"),
+        ("c\np edge 3 3\ne 1 2", 2, "only 1 edges"),
+        ("e 1 2\np edge 3 1", 1, "before the p line"),
+        ("DQ", 1, "graph6"),
+        (":Fa@x^", 1, "sparse6"),
+        ("DQc\nDQc", 2, "second graph"),
+        ("0\0 \x001\0", 1, "UTF-8"),
+    ] {
+        let message = text.parse::<EdgeList>().unwrap_err().to_string();
+        assert!(message.contains(&format!("line {line},")) && message.contains(cause), "{message}");
+    }
+    assert!(matches!("# nothing".parse::<EdgeList>(), Err(Error::InvalidRules(_))));
+    assert!(matches!("p edge 99999999999 0".parse::<EdgeList>(), Err(Error::TooLarge(_))));
+}
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn any_text_is_refused_or_gives_edges_in_range(text in "(p edge |e |from,to\n|[0-3a~?é“ ,;\t\n#\"{}>-]){0,16}") {
+        if let Ok(list) = text.parse::<EdgeList>() {
+            prop_assert!(list.edges().all(|(from, to)| from.max(to) < list.vertex_count()));
+        }
+    }
+}
+
+#[cfg(feature = "petgraph")]
+#[test]
+fn graph6_agrees_with_petgraph() {
+    use impartial::games::NodeKayles;
+    use petgraph::graph6::ToGraph6;
+
+    for game in [NodeKayles::queens(9, 9).unwrap(), NodeKayles::petersen(31, 2).unwrap()] {
+        let edges = game.edges().map(|(one, other)| (one as u32, other as u32));
+        let list: EdgeList =
+            parse(&petgraph::graph::UnGraph::<(), ()>::from_edges(edges).graph6_string());
+        assert_eq!(NodeKayles::new(list.vertex_count(), list.edges()), Ok(game));
+    }
+}
+
+#[test]
+fn the_token_game_follows_the_edges_and_checks_its_nodes() {
+    let graph = parse::<EdgeList>("a b\nb c\nalone").token_game();
+    assert_eq!(graph.nodes(), ["a", "b", "c", "alone"]);
+    let outcome = |node: &str| Solver::new(&graph).outcome(&graph.position(node.into())?);
+    assert_eq!(
+        ["a", "b", "alone"].map(outcome),
+        [Outcome::Loss, Outcome::Win, Outcome::Loss].map(Ok)
+    );
+    assert!(matches!(outcome("d"), Err(Error::InvalidPosition(_))));
+    assert!(matches!(graph.apply(&"b".into(), &"a".into()), Err(Error::IllegalMove(_))));
+}
+
+#[test]
+fn the_winning_moves_of_a_wide_node_take_linear_work() {
+    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+    static COMPARISONS: AtomicUsize = AtomicUsize::new(0);
+
+    #[derive(Clone, Debug, Eq)]
+    struct Counted(usize);
+
+    impl PartialEq for Counted {
+        fn eq(&self, other: &Self) -> bool {
+            COMPARISONS.fetch_add(1, Relaxed);
+            self.0 == other.0
+        }
+    }
+
+    impl std::hash::Hash for Counted {
+        fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+            self.0.hash(hasher);
+        }
+    }
+
+    let graph = Graph::new((1..=20_000).map(|leaf| (Counted(0), Counted(leaf))));
+    assert_eq!(Solver::new(graph).winning_moves(&Counted(0)).unwrap().len(), 20_000);
+    assert!(COMPARISONS.load(Relaxed) < 50 * 20_000);
+}
