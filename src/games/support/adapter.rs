@@ -72,7 +72,9 @@ pub(crate) trait Packer: Send + Sync + 'static {
 /// The solver of one packing, whatever its words are.
 pub(crate) trait InnerSolver<Public>: Engine<Public> {}
 
-pub(crate) type Built<Public> = Result<Box<dyn InnerSolver<Public>>, Error>;
+type AnySolver<Public> = Box<dyn InnerSolver<Public>>;
+
+pub(crate) type Built<Public> = Result<AnySolver<Public>, Error>;
 
 /// Gives a packed game its solver.
 pub(crate) struct Builder<'a> {
@@ -122,7 +124,7 @@ pub(crate) struct Adapter<P: Packer> {
     packer: P,
     play: Play,
     /// The latest comes last.
-    solvers: Vec<(P::Key, Box<dyn InnerSolver<P::State>>)>,
+    solvers: Vec<(P::Key, AnySolver<P::State>)>,
 }
 
 impl<P: Packer> Adapter<P> {

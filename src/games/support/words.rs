@@ -93,11 +93,12 @@ impl<const WORDS: usize> Set<WORDS> {
         })
     }
 
-    /// The 64 bits from bit `first` up, with zeros beyond either end.
+    /// Takes `by` from each member, and drops those that leave the range.
     #[inline(always)]
-    fn window(self, first: isize) -> u64 {
+    fn lowered(self, by: isize) -> Self {
         let word = |at: isize| u128::from(self.0.get(at as usize).copied().unwrap_or(0));
-        ((word((first >> 6) + 1) << 64 | word(first >> 6)) >> (first & 63)) as u64
+        let window = |at: isize| ((word(at + 1) << 64 | word(at)) >> (by & 63)) as u64;
+        Self(from_fn(|at| window(at as isize + (by >> 6))))
     }
 }
 
@@ -167,7 +168,7 @@ impl<const WORDS: usize> Shr<usize> for Set<WORDS> {
     fn shr(self, by: usize) -> Self {
         match self.as_number() {
             Some(number) => Self::from_number(number >> by),
-            None => Self(from_fn(|word| self.window((64 * word + by) as isize))),
+            None => self.lowered(by as isize),
         }
     }
 }
@@ -180,7 +181,7 @@ impl<const WORDS: usize> Shl<usize> for Set<WORDS> {
     fn shl(self, by: usize) -> Self {
         match self.as_number() {
             Some(number) => Self::from_number(number << by),
-            None => Self(from_fn(|word| self.window(64 * word as isize - by as isize))),
+            None => self.lowered(-(by as isize)),
         }
     }
 }

@@ -5,6 +5,7 @@ use std::fmt::Display;
 use crate::error::{Error, abridged};
 
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
+const SPREADSHEET_ERRORS: [&str; 6] = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!"];
 const ARROWS: [&str; 3] = ["->", "--", "→"];
 
 /// A line with something on it.
@@ -51,6 +52,11 @@ impl<'a> Line<'a> {
         let mut lines = Vec::new();
         for (text, number) in text.lines().flat_map(|line| line.split('\r')).zip(1..) {
             let line = Self { number, text: without_comment(text).trim_matches(is_blank) };
+            let mut cells = text.split(SEPARATORS).map(|cell| cell.trim_matches(is_blank));
+            if cells.any(|cell| SPREADSHEET_ERRORS.contains(&cell)) {
+                let line = Self { number, text };
+                return Err(line.reject("a cell holds a spreadsheet's error; correct it"));
+            }
             if line.text.contains('\0') {
                 return Err(line.reject("this is not UTF-8 text; save the file as UTF-8"));
             }
@@ -64,6 +70,11 @@ impl<'a> Line<'a> {
     pub(super) fn reject(&self, cause: impl Display) -> Error {
         let text = abridged(format_args!("{:?}", self.text));
         Error::InvalidRules(format!("line {}, {text}: {cause}", self.number))
+    }
+
+    /// Whether a comma, semicolon or tab stands between two of its fields.
+    pub(super) fn has_separator(&self) -> bool {
+        unquoted(self.text.trim_matches(SEPARATORS)).any(|(_, it)| SEPARATORS.contains(&it))
     }
 
     /// Parted by commas, semicolons or tabs if there are any, and otherwise by spaces.
@@ -95,8 +106,11 @@ impl<'a> Line<'a> {
     }
 }
 
-/// A vertex's number, in any spelling that a spreadsheet gives it, such as `07` or `7.0`.
+/// A vertex's number, in any spelling that a program gives it, such as `07`, `7.0` or `7.0e+00`.
 pub(super) fn whole_number(field: &str) -> Option<u64> {
-    let (digits, fraction) = field.split_once('.').unwrap_or((field, ""));
-    digits.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0'))
+    let (mantissa, exponent) = field.split_once(['e', 'E']).unwrap_or((field, "+0"));
+    let (digits, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    // With too few digits for its exponent, the number has been rounded.
+    let (more, zeros) = fraction.split_at_checked(exponent.strip_prefix('+')?.parse().ok()?)?;
+    zeros.bytes().all(|digit| digit == b'0').then(|| [digits, more].concat().parse().ok())?
 }

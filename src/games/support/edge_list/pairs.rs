@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::lines::{Line, whole_number};
 use super::{Names, Read};
@@ -68,7 +68,7 @@ pub(super) fn read<'a>(lines: &'a [Line<'a>]) -> Read {
         header.as_ref().map(|(titles, columns)| columns.map(|at| titles[at])),
         &rows,
     )?;
-    check_lone_vertices(&rows)?;
+    check_strays(&rows)?;
     Ok(numbered(&rows))
 }
 
@@ -91,17 +91,22 @@ fn check_header(
             Ok(())
         };
     }
-    let numbers = rest.iter().flat_map(|row| &row.vertices).map(|name| whole_number(name));
-    let Some(highest) = numbers.collect::<Option<Vec<_>>>().and_then(|all| all.into_iter().max())
-    else {
-        return Ok(());
-    };
-    let problem = match Vec::from_iter(first.vertices.iter().map(|name| whole_number(name)))[..] {
-        [None] | [None, None] => "this may be a title or part of the graph; put # before a title",
-        [Some(count)] if count >= highest => {
+    let names = || rest.iter().flat_map(|row| row.vertices.iter().copied());
+    // `None` unless all are numbers.
+    let highest = names().map(whole_number).collect::<Option<Vec<_>>>();
+    let highest = highest.and_then(|numbers| numbers.into_iter().max());
+    let is_alone = || names().all(|name| name != first.vertices[0]);
+    let title = "this may be a title or part of the graph; put # before a title";
+    let numbers = Vec::from_iter(first.vertices.iter().map(|name| whole_number(name)));
+    let problem = match (&numbers[..], highest) {
+        ([None, None], Some(_)) => title,
+        ([None], _) if is_alone() => title,
+        (&[Some(count)], Some(highest)) if count >= highest => {
             "this may be a vertex or a count of them; write a count as p edge VERTICES EDGES"
         }
-        [Some(count), Some(edges)] if count >= highest && edges == rest.len() as u64 => {
+        (&[Some(count), Some(edges)], Some(highest))
+            if count >= highest && edges == rest.len() as u64 =>
+        {
             "this may be an edge or the counts of vertices and edges; \
              write counts as p edge VERTICES EDGES"
         }
@@ -110,22 +115,41 @@ fn check_header(
     Err(first.line.reject(format_args!("{problem}, or else start with the header source,target")))
 }
 
-/// A stray word would be one more vertex, which changes who wins.
-fn check_lone_vertices(rows: &[Row<'_>]) -> Result<(), Error> {
+/// A stray word or a damaged number would be one more vertex, which changes who wins.
+fn check_strays(rows: &[Row<'_>]) -> Result<(), Error> {
     let edges = || rows.iter().filter(|row| row.vertices.len() == 2);
     let is_numeric = |row: &Row<'_>| row.vertices.iter().all(|name| whole_number(name).is_some());
     let wants_number = edges().next().is_some() && edges().all(is_numeric);
-    let is_stray = |row: &&Row<'_>| {
-        let is_range = |(from, to)| whole_number(from).and(whole_number(to)).is_some();
-        matches!(row.vertices[..], [name] if wants_number && !is_numeric(row)
-            || name.starts_with("sep=")
-            || name.split_once(['-', '|', ':']).is_some_and(is_range))
+    let separated = edges().filter(|row| row.line.has_separator());
+    let separated: HashSet<&str> = separated.flat_map(|row| row.vertices.iter().copied()).collect();
+    let is_range = |(from, to)| whole_number(from).and(whole_number(to)).is_some();
+    let is_rounded = |name: &&str| {
+        name.contains('+') && name.parse::<f64>().is_ok() && whole_number(name).is_none()
     };
-    rows.iter().find(is_stray).map_or(Ok(()), |row| {
-        Err(row
-            .line
-            .reject("this is no edge; part two vertices by a space or a comma, or put # before it"))
-    })
+    for row in rows {
+        let problem = match row.vertices[..] {
+            _ if row.vertices.iter().any(is_rounded) => "a number is rounded; write it in full",
+            [name]
+                if wants_number && !is_numeric(row)
+                    || row.line.text.starts_with([',', ';', '`'])
+                    || name.split_once(['-', '|', ':']).is_some_and(is_range) =>
+            {
+                "this is no edge; part two vertices by a space or a comma, or put # before it"
+            }
+            [from, to]
+                if !(separated.is_empty()
+                    || separated.contains(from)
+                    || separated.contains(to)
+                    || is_numeric(row)) =>
+            {
+                "this may be an edge, a title or one name; \
+                 part an edge like the others, put # before a title, or quote a name"
+            }
+            _ => continue,
+        };
+        return Err(row.line.reject(problem));
+    }
+    Ok(())
 }
 
 /// Numbers keep their order, and names come in the order of their first mention.
