@@ -5,7 +5,7 @@ use impartial::games::{Cram, NodeKayles, Octal};
 use impartial::{Error, Game, NamedMoves, Nimber, Solver, grundy};
 use proptest::prelude::*;
 
-use crate::poset::assert_components;
+use crate::poset::{assert_components, assert_invalid};
 use crate::support::{assert_sound, known, parse, plays, seeded};
 
 fn value(game: Result<NodeKayles, Error>) -> u64 {
@@ -183,6 +183,7 @@ fn bad_graphs_positions_and_moves_are_errors() {
     assert!(matches!(path.position([3]), Err(Error::InvalidPosition(_))));
     assert!(matches!(path.apply(&parse("{0,1}"), &2), Err(Error::IllegalMove(_))));
     assert!(matches!(path.apply(&parse("{0,7}"), &0), Err(Error::InvalidPosition(_))));
+    assert_invalid(&path, &parse("{0,3}"));
     assert!("{1024}".parse::<Vertices>().is_err());
 }
 

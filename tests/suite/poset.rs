@@ -175,3 +175,29 @@ fn the_largest_forests_need_no_search() {
         assert_eq!((solver.grundy(&left), solver.stats().positions), (Ok(Nimber::ZERO), 0));
     }
 }
+
+/// Every kind of query refuses `state`, with the hooks on or off.
+pub fn assert_invalid<G: NamedMoves>(game: G, state: &G::State) {
+    for (shortcuts, play) in [(true, Play::Normal), (false, Play::Normal), (true, Play::Misere)] {
+        let mut solver = Solver::new(&game).shortcuts(shortcuts).play(play);
+        for error in [
+            solver.outcome(state).err(),
+            solver.grundy(state).err(),
+            solver.remoteness(state).err(),
+            solver.winning_moves(state).err(),
+            solver.best_move(state).err(),
+            solver.strong_move(state).err(),
+            solver.p_positions([state.clone()]).err(),
+            solver.check_hooks([state.clone()]).err(),
+        ] {
+            assert!(matches!(error, Some(Error::InvalidPosition(_))), "{error:?}");
+        }
+    }
+}
+
+#[test]
+fn elements_that_the_poset_lacks_are_errors() {
+    let (poset, position) = (Poset::new(0..3, []).unwrap(), "{0,7,9}".parse().unwrap());
+    assert_invalid(&poset, &position);
+    assert!(matches!(poset.apply(&position, &0), Err(Error::InvalidPosition(_))));
+}

@@ -153,6 +153,10 @@ impl Game for NodeKayles {
         self.moves(position).map(|pick| self.picked(position, pick))
     }
 
+    fn validate(&self, position: &Vertices) -> Result<(), Error> {
+        position.0.highest().map_or(Ok(()), |vertex| self.check_vertex(vertex))
+    }
+
     fn heap_bytes(&self, position: &Vertices) -> usize {
         position.0.heap_bytes()
     }
@@ -189,11 +193,5 @@ impl NamedMoves for NodeKayles {
             )));
         }
         Ok(self.picked(position, pick))
-    }
-}
-
-impl NodeKayles {
-    fn validate(&self, position: &Vertices) -> Result<(), Error> {
-        position.0.highest().map_or(Ok(()), |vertex| self.check_vertex(vertex))
     }
 }

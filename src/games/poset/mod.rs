@@ -81,6 +81,16 @@ impl<T: Clone + Eq + Hash + Debug> Poset<T> {
         position.indices().take_while(|&index| index < self.cones.len())
     }
 
+    fn check(&self, position: &Elements) -> Result<(), Error> {
+        let count = self.elements.len();
+        match position.0.highest().filter(|&index| index >= count) {
+            Some(index) => Err(Error::InvalidPosition(format!(
+                "index {index} is outside a poset of {count} elements; they count from 0"
+            ))),
+            None => Ok(()),
+        }
+    }
+
     fn picked(&self, position: &Elements, pick: usize) -> Elements {
         Elements(position.0.without(&self.cones[pick]))
     }
@@ -98,6 +108,10 @@ impl<T: Clone + Eq + Hash + Debug + Sync> Game for Poset<T> {
 
     fn successors(&self, position: &Elements) -> impl Iterator<Item = Elements> {
         self.picks(position).map(|pick| self.picked(position, pick))
+    }
+
+    fn validate(&self, position: &Elements) -> Result<(), Error> {
+        self.check(position)
     }
 
     fn heap_bytes(&self, position: &Elements) -> usize {
@@ -144,6 +158,7 @@ impl<T: Clone + Eq + Hash + Debug + Sync> NamedMoves for Poset<T> {
     }
 
     fn apply(&self, position: &Elements, pick: &T) -> Result<Elements, Error> {
+        self.check(position)?;
         match self.index_of.get(pick).filter(|&&index| position.0.contains(index)) {
             Some(&index) => Ok(self.picked(position, index)),
             None => Err(Error::IllegalMove(format!(

@@ -161,7 +161,11 @@ impl<const WORDS: usize> Game for Erasing<WORDS> {
 
     #[inline]
     fn size(&self, &set: &Set<WORDS>) -> u64 {
-        set.len().into()
+        let span = match &self.shape {
+            Shape::Graph(_, normal_form) => normal_form.span(set),
+            Shape::Order(_) => 0,
+        };
+        5 * u64::from(set.len()) + span as u64
     }
 
     #[inline]

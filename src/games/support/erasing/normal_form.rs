@@ -55,6 +55,12 @@ impl<const WORDS: usize> NormalForm<WORDS> {
         self.tables.iter().fold(set, |least, table| least.min(self.lowered(table.image(set))))
     }
 
+    /// How far a set in normal form stretches along the layers, if there are any.
+    #[inline]
+    pub(super) fn span(&self, set: Set<WORDS>) -> usize {
+        self.layers.map_or(0, |_| set.highest())
+    }
+
     /// The same choice for all the sets that differ by a move of whole layers.
     #[inline(always)]
     fn lowered(&self, set: Set<WORDS>) -> Set<WORDS> {

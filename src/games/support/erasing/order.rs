@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::games::support::words::Set;
+use crate::games::support::words::{Set, bits};
 use crate::values::Nimber;
 
 /// A pick erases itself and some lower elements.
@@ -28,15 +28,17 @@ impl<const WORDS: usize> Order<WORDS> {
             return part;
         }
         loop {
-            let (mut unseen, mut apart) = (set & !part, Set::EMPTY);
-            while !unseen.is_empty() {
-                let cone = self.erased_by[unseen.lowest()] & set;
-                unseen = unseen & !cone;
-                // No branch, since it could not be predicted.
-                let joins = Set([u64::from((cone & part).is_empty()).wrapping_sub(1); WORDS]);
-                (part, apart) = (part | (cone & joins), apart | (cone & !joins));
+            let (before, mut unseen) = (part, set & !part);
+            for word in 0..WORDS {
+                while let Some(bit) = bits(unseen.0[word]).next() {
+                    let cone = self.erased_by[64 * word + bit] & set;
+                    unseen = unseen & !cone;
+                    // No branch, since it could not be predicted.
+                    let joins = u64::from((cone & part).is_empty()).wrapping_sub(1);
+                    part = part | (cone & Set([joins; WORDS]));
+                }
             }
-            if (apart & part).is_empty() {
+            if part == before || part == set {
                 return part;
             }
         }
