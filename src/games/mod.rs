@@ -17,6 +17,7 @@
 //! | [`SumOf`] one game | a `Vec` | [`sum::InPart`] |
 //! | [`Graph`], from a list of edges | a node | the node moved to |
 //! | [`FnGame`], from a closure | anything | |
+//! | [`MoveGame`], from two closures | anything | anything |
 //!
 //! [`EdgeList`] reads a graph file for [`NodeKayles`] or [`Graph`].
 
@@ -31,7 +32,7 @@ pub mod poset;
 mod support;
 pub mod wythoff;
 
-pub use combinators::{fn_game::FnGame, graph::Graph, sum};
+pub use combinators::{fn_game::FnGame, graph::Graph, move_game::MoveGame, sum};
 pub use support::edge_list::EdgeList;
 #[doc(no_inline)]
 pub use {

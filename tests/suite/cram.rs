@@ -85,7 +85,7 @@ fn known_values() {
             Solver::new(Cram).play(Play::Misere).grundy(&grid).unwrap().get(),
             misere as u64
         );
-        let mut plain = Solver::new(Cram).shortcuts(false);
+        let mut plain = Solver::new(Cram).shortcuts(false).threads(1);
         assert_eq!(plain.grundy(&grid).unwrap().get(), normal as u64);
         assert_eq!(plain.stats().positions, positions as u64);
         assert_eq!(Solver::new(Cram).check_hooks([grid]), Ok(None));

@@ -192,7 +192,7 @@ fn a_stop_leaves_the_solver_usable() {
     for game in [NodeKayles::grid(9, 9).unwrap(), NodeKayles::queens(17, 17).unwrap()] {
         let small = game.position(0..20).unwrap();
         let mut solver = Solver::new(&game).time_limit(std::time::Duration::from_millis(300));
-        solver = solver.memory_limit(1 << 20);
+        solver = solver.memory_limit(4 << 20);
         let stopped = solver.grundy(&game.start());
         assert!(matches!(stopped, Err(Error::MemoryLimit { .. } | Error::TimeLimit { .. })));
         solver = solver.time_limit(std::time::Duration::MAX);

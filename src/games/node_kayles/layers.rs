@@ -120,7 +120,8 @@ fn distances(around: &[BitSet], first: usize) -> Vec<usize> {
 /// Listed from one end, such a graph soon repeats with its width as the period. That suggests a
 /// step for the middle of the list. The numbering as given may suggest one too.
 fn strip(around: &[BitSet]) -> Option<Tracks> {
-    around.first()?;
+    // Looking for a step costs the square of the degree at each vertex.
+    around.iter().map(BitSet::len).max().filter(|&most| most <= WIDEST_STRIP)?;
     let from_an_end = breadth_first(around, *breadth_first(around, 0).last()?);
     (from_an_end.len() == around.len()).then_some(())?;
     let orders = [from_an_end, (0..around.len()).collect()];

@@ -15,7 +15,7 @@ const FEWEST_CACHED: u32 = 7;
 
 /// Up to this many vertices, a graph is determined by its degrees.
 const TINY: u32 = 4;
-/// By the count of vertices that a pick leaves. Their sums differ for all the tiny graphs.
+/// By the count of vertices that a pick leaves. Tiny graphs of unlike value get unlike sums.
 const DEGREE_WEIGHTS: [u8; 4] = [1, 5, 21, 60];
 /// By the sum of a graph's [`DEGREE_WEIGHTS`].
 static TINY_VALUES: [u8; 256] = tiny_values();
