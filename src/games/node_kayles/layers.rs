@@ -1,5 +1,7 @@
 //! Numbering a strip or a ring layer by layer, so that a bit shift moves a part along it.
 
+use std::collections::BTreeSet;
+
 use super::automorphisms::{Group, compose};
 use crate::games::support::bit_set::BitSet;
 use crate::games::support::erasing::{Layers, Permutation, Symmetries};
@@ -100,7 +102,10 @@ fn ring(around: &[BitSet], group: &Group) -> Option<Tracks> {
 fn breadth_first(around: &[BitSet], first: usize) -> Vec<usize> {
     let (mut order, mut seen, mut done) = (vec![first], BitSet::of([first]), 0);
     while let Some(&vertex) = order.get(done) {
+        let known = order.len();
         order.extend(around[vertex].without(&seen).iter());
+        // This lists each level of a grid from one side to the other, whatever its numbering.
+        order[known..].sort_by_cached_key(|&new| around[new].intersection(&seen).len());
         (seen, done) = (seen.union(&around[vertex]), done + 1);
     }
     order
@@ -146,31 +151,36 @@ impl<'a> Step<'a> {
     fn grown(around: &'a [BitSet], seeds: impl Iterator<Item = (usize, usize)>) -> Option<Self> {
         let unknown = vec![None; around.len()];
         let mut step = Self { around, next: unknown.clone(), previous: unknown };
-        let mut pending = Vec::new();
+        let mut pending = BTreeSet::new();
         for (from, to) in seeds {
             if step.fits(from, to) {
                 (step.next[from], step.previous[to]) = (Some(to), Some(from));
                 pending.extend(around[from].iter());
             }
         }
-        let mut looks_left = 64 * around.len();
-        while let Some(from) = pending.pop() {
+        let mut looks_left = 32 * around.len();
+        // The best-anchored go first, or a vertex of the last layer could take another's image.
+        while let Some(&from) = pending.iter().max_by_key(|&&it| step.anchors(it).count()) {
+            pending.remove(&from);
             looks_left = looks_left.checked_sub(1)?;
-            let beside = around[from].iter().find_map(|other| step.next[other])?;
+            let beside = step.anchors(from).next()?;
             let mut images = around[beside].iter().filter(|&to| step.fits(from, to));
             if let (Some(to), None) = (images.next(), images.next()) {
                 (step.next[from], step.previous[to]) = (Some(to), Some(from));
                 // With one image fewer to choose from, a neighbour's neighbour may be settled too.
                 let near =
                     around[from].iter().fold(BitSet::default(), |all, it| all.union(&around[it]));
-                let is_open = |&it: &usize| {
-                    step.next[it].is_none()
-                        && around[it].iter().any(|other| step.next[other].is_some())
-                };
+                let is_open =
+                    |&it: &usize| step.next[it].is_none() && step.anchors(it).next().is_some();
                 pending.extend(near.iter().filter(is_open));
             }
         }
         Some(step)
+    }
+
+    /// The images of the neighbours of `vertex`.
+    fn anchors(&self, vertex: usize) -> impl Iterator<Item = usize> {
+        self.around[vertex].iter().filter_map(|other| self.next[other])
     }
 
     fn fits(&self, from: usize, to: usize) -> bool {
