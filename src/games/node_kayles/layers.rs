@@ -133,7 +133,7 @@ fn strip(around: &[BitSet]) -> Option<Tracks> {
     let widths = 1..=WIDEST_STRIP.min(around.len() / FEWEST_LAYERS);
     let steps = widths.flat_map(|width| orders.iter().map(move |order| (order, width)));
     let tracks = steps.filter_map(|(order, width)| {
-        let middle = order[(order.len() - 3 * width) / 2..].windows(width + 1).take(2 * width);
+        let middle = order[(order.len() - 4 * width) / 2..].windows(width + 1).take(3 * width);
         Step::grown(around, middle.map(|run| (run[0], run[width])))?.tracks()
     });
     tracks.min_by_key(Vec::len)
