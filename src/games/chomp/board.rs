@@ -8,6 +8,9 @@ use smallvec::SmallVec;
 use crate::error::Error;
 use crate::games::support::text::{Text, serde_as_text, write_list};
 
+/// A taller board is printed by its runs of equal rows.
+const MOST_ROWS_LISTED: usize = 1 << 24;
+
 /// A move: the lower left cell of what is eaten. Rows and columns count from the poison at (1, 1).
 ///
 /// As text: `4,9`, the row first.
@@ -31,6 +34,7 @@ impl Bite {
 /// What is left of the bar, poison included.
 ///
 /// As text: `3x8` for rows by columns, or the row lengths `8,5,1` with the poison's row first.
+/// `1^5` stands for five rows of one cell, and a board of over 2^24 rows prints that way.
 ///
 /// ```
 /// use impartial::games::chomp::Board;
@@ -61,21 +65,41 @@ impl Board {
     ///
     /// A row longer than the one before it is an error, and so is a board with no cell.
     pub fn from_rows(lengths: &[usize]) -> Result<Self, Error> {
-        if let Some(index) = lengths.windows(2).position(|pair| pair[0] < pair[1]) {
-            return Err(Error::InvalidPosition(format!(
-                "the rows grow: row {} has {} cells and the row before it {}; \
-                 list the longest row, the poison's, first",
-                index + 2,
-                lengths[index + 1],
-                lengths[index]
-            )));
+        Self::from_bands(lengths.iter().map(|&length| (1, length)))
+    }
+
+    /// A board from its runs of equal rows: how many, and how long.
+    fn from_bands(bands: impl IntoIterator<Item = (usize, usize)>) -> Result<Self, Error> {
+        let mut corners = SmallVec::<[Bite; 3]>::new();
+        let mut top = Bite { row: 0, column: usize::MAX };
+        for (rows, length) in bands.into_iter().filter(|&(rows, _)| rows > 0) {
+            let Some(row) = top.row.checked_add(rows) else {
+                return Err(Error::InvalidPosition(format!(
+                    "there are too many rows; the most is {}",
+                    usize::MAX
+                )));
+            };
+            if length > top.column {
+                return Err(Error::InvalidPosition(format!(
+                    "the rows grow: row {} has {length} cells and the row before it {}; \
+                     list the longest row, the poison's, first",
+                    top.row + 1,
+                    top.column
+                )));
+            }
+            top = Bite { row, column: length };
+            match corners.last_mut() {
+                _ if length == 0 => {}
+                Some(last) if last.column == length => *last = top,
+                _ => corners.push(top),
+            }
         }
-        if lengths.first().is_none_or(|&length| length == 0) {
+        if corners.is_empty() {
             return Err(Error::InvalidPosition(
                 "the board is empty; it needs at least the poison cell".into(),
             ));
         }
-        Ok(Self::from_valid_rows(lengths))
+        Ok(Self { corners })
     }
 
     pub(super) fn from_valid_rows(lengths: &[usize]) -> Self {
@@ -188,8 +212,14 @@ impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.is_rectangle() {
             write!(f, "{}x{}", self.rows(), self.columns())
-        } else {
+        } else if self.rows() <= MOST_ROWS_LISTED {
             write_list(f, self.row_lengths())
+        } else {
+            let band = |(rows, length)| match rows {
+                1 => format!("{length}"),
+                _ => format!("{length}^{rows}"),
+            };
+            write_list(f, self.bands().map(band))
         }
     }
 }
@@ -205,9 +235,22 @@ impl FromStr for Board {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let text = Text::position(text, "rows x columns as in 3x8, or row lengths as in 8,5,1");
-        match text.dimensions()? {
-            Some((rows, columns)) => Self::rectangle(rows, columns),
-            None => Self::from_rows(&text.list()?),
+        if let Some((rows, columns)) = text.dimensions()? {
+            return Self::rectangle(rows, columns);
+        }
+        let band = |word: &str| match word.split_once('^') {
+            Some((length, rows)) => Ok((text.number(rows)?, text.number(length)?)),
+            None => Ok((1, text.number(word)?)),
+        };
+        let bands = text.words()?.into_iter().map(band).collect::<Result<Vec<_>, Error>>()?;
+        match bands[..] {
+            [(1, rows @ 1..), (1, columns)] if rows < columns => {
+                Err(Error::InvalidPosition(format!(
+                    "the rows grow from {rows} cells to {columns}; for {rows} rows and {columns} columns \
+                 write {rows}x{columns}, or else list the longest row, the poison's, first"
+                )))
+            }
+            _ => Self::from_bands(bands),
         }
     }
 }

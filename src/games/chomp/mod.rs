@@ -2,9 +2,11 @@
 
 mod board;
 mod engine;
+mod kept_sweeps;
 mod sweep;
 mod table;
 mod theory;
+mod three_rows;
 
 pub use board::{Bite, Board};
 pub use table::Table;
@@ -30,7 +32,7 @@ pub struct Chomp;
 impl Game for Chomp {
     type State = Board;
 
-    /// The sweep does. The closed forms are for normal play, and check for it.
+    /// The engine does. The closed forms are for normal play, and check for it.
     const KNOWS_MISERE: bool = true;
 
     fn successors(&self, board: &Board) -> impl Iterator<Item = Board> {
@@ -72,7 +74,7 @@ impl Game for Chomp {
     }
 
     fn engine(&self, play: Play) -> Option<Box<dyn Engine<Board>>> {
-        Some(Box::new(engine::SweepEngine::new(play)))
+        Some(Box::new(engine::ChompEngine::new(play)))
     }
 }
 

@@ -27,7 +27,7 @@ impl<'a> Text<'a> {
 
     pub(crate) fn reject(self, cause: impl fmt::Display) -> Error {
         let text = abridged(format_args!("{:?}", self.trimmed()));
-        let cause = abridged(format_args!("{cause}"));
+        let cause = without_middle(cause.to_string());
         (self.error)(format!("{text}: {cause}; write {}", self.expected))
     }
 
@@ -64,8 +64,31 @@ impl<'a> Text<'a> {
         number.ok_or_else(|| self.reject(format_args!("{word} is too large, the most is {most}")))
     }
 
+    /// Refuses a number written in groups of thousands, which would pass for several numbers.
+    ///
+    /// A typographic space shows such a number wherever it stands. A comma or a plain space shows it
+    /// only if something else parts the numbers, as in `1,500; 20` or `1 500, 20`.
+    fn refuse_grouped_digits(self) -> Result<(), Error> {
+        let body = self.body().trim_end_matches([',', ';']);
+        let is_typographic = |c: char| c.is_whitespace() && !c.is_ascii();
+        let by_comma = |line| grouped(line, |c| c == ',', |c| matches!(c, ';' | ' ' | '\t'));
+        let by_space = |line| grouped(line, |c| c == ' ', |c| matches!(c, ',' | ';' | '\t'));
+        let lines = body.lines().map(|line| line.trim().trim_end_matches([',', ';']));
+        let found = (body.split(|c: char| !c.is_ascii_digit() && !is_typographic(c)))
+            .map(str::trim)
+            .find(|number| number.split(is_typographic).skip(1).any(|group| group.len() == 3))
+            .or_else(|| { lines }.find_map(|line| by_comma(line).or_else(|| by_space(line))));
+        found.map_or(Ok(()), |number| {
+            Err(self.reject(format_args!(
+                "{number} may be one number in groups of thousands; join its digits, or part all \
+                 numbers by commas alone"
+            )))
+        })
+    }
+
     /// The items of a list, parted by commas, semicolons or spaces. Only `[]` is an empty list.
     pub(crate) fn words(self) -> Result<Vec<&'a str>, Error> {
+        self.refuse_grouped_digits()?;
         let body = self.body();
         if body.is_empty() && self.bracketed().is_some() {
             return Ok(Vec::new());
@@ -117,6 +140,33 @@ impl<'a> Text<'a> {
         };
         Ok(Some((self.number(rows)?, self.number(columns)?)))
     }
+}
+
+/// Whether `number` is one to three digits, and then groups of three that each follow a `mark`.
+fn is_grouped(number: &str, mark: impl Fn(char) -> bool + Copy) -> bool {
+    let digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
+    number.split_once(mark).is_some_and(|(first, rest)| {
+        (1..=3).contains(&first.len())
+            && digits(first)
+            && rest.split(mark).all(|group| group.len() == 3 && digits(group))
+    })
+}
+
+/// The first item of a list, parted by `separator`, that is grouped by `mark`.
+fn grouped(list: &str, mark: fn(char) -> bool, separator: fn(char) -> bool) -> Option<&str> {
+    let mut items = list.split(separator).map(|item| item.trim_matches(mark));
+    items.find(|item| item.len() < list.len() && is_grouped(item, mark))
+}
+
+/// Shortens a cause that quotes a huge word. The reason stands after the word, so the end stays.
+fn without_middle(mut cause: String) -> String {
+    let starts = || cause.char_indices().map(|(at, _)| at);
+    if let Some((from, to)) = starts().nth(40).zip(starts().nth_back(140))
+        && from < to
+    {
+        cause.replace_range(from..to, "…");
+    }
+    cause
 }
 
 pub(crate) fn write_list(

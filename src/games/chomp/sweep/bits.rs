@@ -3,6 +3,8 @@
 //! They work in whole vectors and may run past the last bit, so every bitmap has slack behind it.
 //! All are inlined into the caller, which chose the instruction set.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
@@ -122,9 +124,29 @@ pub(super) fn or_into<S: Simd>(
 #[inline(always)]
 pub(super) fn copy(to: &mut [u64], from: &[u64], len: usize, job: &Job) -> Result<(), Error> {
     let (words, step) = (len / 64 + 1, VECTORS_BETWEEN_CHECKS * LANES);
-    for (to, from) in to[..words].chunks_mut(step).zip(from[..words].chunks(step)) {
-        job.check()?;
+    for (piece, (to, from)) in
+        to[..words].chunks_mut(step).zip(from[..words].chunks(step)).enumerate()
+    {
+        if piece > 0 {
+            job.check()?;
+        }
         to.copy_from_slice(from);
+    }
+    Ok(())
+}
+
+/// ORs the bits `range` of `from` into the start of `to`.
+#[inline(always)]
+pub(super) fn or_from<S: Simd>(
+    simd: S,
+    to: &mut [u64],
+    from: &[u64],
+    range: Range<usize>,
+    job: &Job,
+) -> Result<(), Error> {
+    for (vector, at) in range.step_by(VECTOR_BITS).enumerate() {
+        pace(vector, job)?;
+        store(load(simd, to, vector * LANES) | vector_at(simd, from, at), to, vector * LANES);
     }
     Ok(())
 }

@@ -20,7 +20,9 @@ impl Layout {
         // much in length, that costs more than threads gain.
         let long_rows = shape.row_lengths().take_while(|&row| 2 * row >= shape.columns()).count();
         let thin = shape.columns() > 8 * long_rows;
-        if positions <= 1 << 21 || (thin && positions <= 1 << 27) || shape.rows() == 1 {
+        // Passes can follow one another through chunks too small to be shared within a pass.
+        let shared = several_passes && positions / shape.columns() as u64 >= 1 << 14;
+        if positions <= 1 << 21 || (thin && !shared && positions <= 1 << 27) || shape.rows() == 1 {
             Self::AtMost(positions)
         } else if thin {
             Self::ByFirstRow

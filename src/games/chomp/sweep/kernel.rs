@@ -49,15 +49,21 @@ pub(super) struct Kernel<'a, S> {
 }
 
 impl<S: Simd> Kernel<'_, S> {
-    /// Puts the ranks of the losses of `whole` in `losses`, in order, and returns their number.
+    /// Adds the ranks of the losses of `whole` to `losses`, in order, and returns the new number.
+    ///
+    /// With `from`, it solves only the sub-blocks from that length on, and `won` and the ranks start
+    /// there. The call before must have solved the shorter ones in the same way.
     #[inline(always)]
-    pub(super) fn solve(mut self, whole: Block) -> Result<usize, Error> {
+    pub(super) fn solve(mut self, whole: Block, from: Option<usize>) -> Result<usize, Error> {
         let (simd, ranking, job) = (self.simd, self.ranking, self.job);
         self.make_room_for_a_leaf()?;
-        if framed!(simd, self.solve_directly(whole, 0, None)) {
+        if let Some(length) = from {
+            self.enter_at(whole, length);
+        } else if framed!(simd, self.solve_directly(whole, 0, None)) {
             return Ok(self.found);
+        } else {
+            framed!(simd, self.enter(whole, 0));
         }
-        framed!(simd, self.enter(whole, 0));
         let (mut rows, mut steps) = (whole.rows, 0u32);
         loop {
             let level = &mut self.levels[rows];
@@ -66,7 +72,7 @@ impl<S: Simd> Kernel<'_, S> {
                     return Ok(self.found);
                 }
                 rows += 1;
-                self.shade_sub_block(rows);
+                self.shade_sub_block(rows, from.is_some() && rows == whole.rows);
                 continue;
             }
             steps = steps.wrapping_add(1);
@@ -75,7 +81,7 @@ impl<S: Simd> Kernel<'_, S> {
             }
 
             bits::grow(simd, &mut level.shadow, ranking, rows - 1, level.length, job)?;
-            level.at += ranking.size(rows - 1, level.length) as usize;
+            level.at = level.at.wrapping_add(ranking.size(rows - 1, level.length) as usize);
             level.length += 1;
             level.first_loss = self.found;
 
@@ -91,11 +97,11 @@ impl<S: Simd> Kernel<'_, S> {
         }
     }
 
-    /// Adds the losses of the sub-block just finished to the shadow, if another follows it.
+    /// Adds the losses of the sub-block just finished to the shadow, if another may follow it.
     #[inline(always)]
-    fn shade_sub_block(&mut self, rows: usize) {
+    fn shade_sub_block(&mut self, rows: usize, goes_on: bool) {
         let level = &mut self.levels[rows];
-        if level.length < level.bound {
+        if goes_on || level.length < level.bound {
             for &rank in &self.losses[level.first_loss..self.found] {
                 bits::set(&mut level.shadow, rank - level.at);
             }
@@ -161,6 +167,21 @@ impl<S: Simd> Kernel<'_, S> {
             return false;
         }
         true
+    }
+
+    /// Starts on a block at the sub-block of `length`, which is to lie at rank 0.
+    #[inline(always)]
+    fn enter_at(&mut self, block: Block, length: usize) {
+        let level = &mut self.levels[block.rows];
+        (level.bound, level.length, level.at) = (block.bound, length.saturating_sub(1), 0);
+        if length > 0 {
+            level.at = (self.ranking.size(block.rows - 1, length - 1) as usize).wrapping_neg();
+        } else {
+            // The first sub-block is a single shape.
+            level.shadow[0] = !self.won[0] & 1;
+            self.losses[self.found] = 0;
+            self.found += level.shadow[0] as usize;
+        }
     }
 
     /// Starts on a block. Its many tiny first sub-blocks make up one leaf, and are solved as such.

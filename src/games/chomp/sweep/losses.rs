@@ -4,10 +4,10 @@
 //! loss there, except the largest, which only moves on. The last step passes the chunk's end.
 
 use super::bits;
+use super::footprint::SKIP;
 use crate::control::{Job, Reservation, allocation_bytes};
 use crate::error::Error;
 
-const SKIP: usize = 0xfff;
 /// The pairs of steps from one signpost to the next.
 const STRETCH: usize = 48;
 const STRETCHES_BETWEEN_CHECKS: usize = 1 << 14;
@@ -15,18 +15,6 @@ const STRETCHES_BETWEEN_CHECKS: usize = 1 << 14;
 const GROUP: usize = 16;
 
 type StepPair = [u8; 3];
-
-/// The least that the steps of this many positions take, with no loss among them.
-pub(in crate::games::chomp) fn least_bytes(positions: u64) -> u64 {
-    positions / (2 * SKIP as u64) * 3
-}
-
-/// A cautious guess at the memory that the losses of a board take.
-///
-/// Every board measured has about one loss, or more, in as many positions as it has cells.
-pub(super) fn expected_bytes(positions: u64, cells: u128) -> u64 {
-    least_bytes(positions).max((u128::from(positions) * 3 / 2 / cells) as u64)
-}
 
 pub(in crate::games::chomp) struct Losses {
     pairs: Vec<StepPair>,

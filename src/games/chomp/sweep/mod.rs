@@ -1,25 +1,34 @@
-//! The bit-parallel sweep over every shape inside a board. `docs/solver.md` explains the method.
+//! The bit-parallel sweep over every shape inside a board. `docs/chomp.md` explains the method.
 //!
 //! Pass g lists the positions of Grundy value g, so the first pass alone gives the losses.
 
+mod bands;
 mod bits;
 mod chunks;
+mod footprint;
 mod kernel;
 mod leaves;
 mod losses;
 mod passes;
+mod pipeline;
 mod ranking;
 #[cfg(test)]
 mod tests;
 mod worker;
+mod workshop;
 
 use std::sync::{Mutex, OnceLock};
 
+use bands::{BAND_POSITIONS, Band};
 use chunks::Chunks;
 pub(super) use chunks::Layout;
-pub(super) use losses::{Losses, least_bytes};
-use passes::{Passes, Workshop};
+pub(super) use footprint::least_bytes;
+pub(super) use losses::Losses;
+use passes::Passes;
+use pipeline::Pipeline;
 pub(super) use ranking::Ranking;
+use worker::Task;
+use workshop::Workshop;
 
 use super::{Bite, Board};
 use crate::control::{Job, Reservation};
@@ -32,6 +41,8 @@ const PASSES_AT_ONCE: usize = 24;
 pub(super) struct Sweep {
     ranking: Ranking,
     chunks: Chunks,
+    /// The size of the bands of [`Layout::ByFirstRow`].
+    band_positions: u64,
     play: Play,
     /// By value, then by chunk. Those after the finished passes are partial, and can be carried on.
     lists: Vec<Vec<OnceLock<Losses>>>,
@@ -50,8 +61,16 @@ impl Sweep {
     ) -> Result<Self, Error> {
         let chunks = Chunks::new(&ranking, layout, job)?;
         let memory = job.reservation();
-        let mut sweep =
-            Self { ranking, chunks, play, lists: vec![], passes: 0, valued: vec![], memory };
+        let mut sweep = Self {
+            ranking,
+            chunks,
+            band_positions: BAND_POSITIONS,
+            play,
+            lists: vec![],
+            passes: 0,
+            valued: vec![],
+            memory,
+        };
         sweep.prepare_passes(1, job)?;
         Ok(sweep)
     }
@@ -74,7 +93,7 @@ impl Sweep {
         if self.valued.is_empty() {
             job.admit(self.ranking.positions() / 8, 1)?;
         }
-        let workshop = Workshop::new(self, job)?;
+        let workshop = Workshop::new(self, self.chunk_count(), job)?;
         let mut done = false;
         while !done {
             let (first, end) = (self.passes, self.passes + PASSES_AT_ONCE);
@@ -84,7 +103,14 @@ impl Sweep {
                 (finished, done) = (value + 1, is_last(self, value as u64));
                 done
             };
-            let result = Passes::new(self, &workshop, first..end, job).run(|| Ok(()), after_pass);
+            let result = match self.layout() {
+                Layout::AtMost(_) => {
+                    Passes::new(self, &workshop, first..end, job).run(|| Ok(()), after_pass)
+                }
+                Layout::ByFirstRow => {
+                    Pipeline::new(self, &workshop, job).run(first..end, after_pass)
+                }
+            };
             self.passes = finished;
             result?;
         }
@@ -102,8 +128,14 @@ impl Sweep {
         let positions = missing.map(|(_, chunk)| chunk.len as u64).sum();
         if positions > 0 {
             job.expect_positions(positions);
-            Passes::new(self, &Workshop::new(self, job)?, 0..1, job)
-                .run(|| after_chunk(self), |_| true)?;
+            if self.layout() == Layout::ByFirstRow {
+                let bands = Band::cut(&self.ranking, self.band_positions).count();
+                Pipeline::new(self, &Workshop::new(self, bands, job)?, job)
+                    .find_losses(|| after_chunk(self))?;
+            } else {
+                Passes::new(self, &Workshop::new(self, self.chunk_count(), job)?, 0..1, job)
+                    .run(|| after_chunk(self), |_| true)?;
+            }
         }
         self.passes = self.passes.max(1);
         Ok(())
@@ -128,6 +160,10 @@ impl Sweep {
             self.memory.push(&mut self.valued, Mutex::new(words))?;
         }
         Ok(())
+    }
+
+    fn task<'a>(&'a self, value: usize, index: usize, job: &'a Job) -> Task<'a> {
+        Task { sweep: self, value, index, chunk: self.chunks.all[index], job }
     }
 
     fn has_list(&self, value: usize, chunk: usize) -> bool {
@@ -157,12 +193,19 @@ impl Sweep {
         }
     }
 
+    fn rank(&self, board: &Board) -> u64 {
+        self.ranking.rank(self.ranking.rows(), self.lay(board).0.into_iter())
+    }
+
     /// Whether a covered board has `value`, whose pass is finished.
     pub(super) fn has_value(&self, board: &Board, value: u64) -> bool {
-        self.lists_rank(
-            value,
-            self.ranking.rank(self.ranking.rows(), self.lay(board).0.into_iter()),
-        )
+        self.lists_rank(value, self.rank(board))
+    }
+
+    /// The value of a covered board, if a finished pass lists it.
+    pub(super) fn value(&self, board: &Board) -> Option<u64> {
+        let rank = self.rank(board);
+        (0..self.passes()).find(|&value| self.lists_rank(value, rank))
     }
 
     /// The bites of a covered board that leave `value`, whose pass is finished, in ascending order.

@@ -1,4 +1,4 @@
-//! Running passes over all chunks, on as many threads as pay.
+//! Running passes over the chunks of [`Layout::AtMost`](super::Layout), on as many threads as pay.
 //!
 //! A thread takes the first chunk of the schedule whose sources are all listed. If the present pass
 //! has none, it looks in the next pass. Each list is the same whoever makes it.
@@ -6,43 +6,13 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Mutex, PoisonError};
 
 use crossbeam_utils::Backoff;
 
 use super::Sweep;
-use super::chunks::Layout;
-use super::leaves::Leaves;
-use super::worker::Worker;
+use super::workshop::Workshop;
 use crate::control::{Job, Workers};
 use crate::error::Error;
-
-/// With fewer chunks than this for each, threads mostly wait for one another.
-const CHUNKS_PER_THREAD: usize = 4;
-
-/// What passes share and a finished sweep no longer needs.
-pub(super) struct Workshop {
-    leaves: Leaves,
-    workers: Mutex<Vec<Worker>>,
-    threads: usize,
-}
-
-impl Workshop {
-    pub(super) fn new(sweep: &Sweep, job: &Job) -> Result<Self, Error> {
-        let useful = sweep.chunks.all.len() / CHUNKS_PER_THREAD;
-        let alone = useful < 2 || sweep.chunks.layout == Layout::ByFirstRow;
-        let threads = if alone { 1 } else { job.threads().min(useful) };
-        let leaves = Leaves::new(&sweep.ranking, job)?;
-        let held = job.stats().memory;
-        let mut workers = vec![Worker::new(sweep, job)?];
-        // The lists come first: further threads start only if they leave most of the memory free.
-        let each = job.stats().memory.saturating_sub(held);
-        while workers.len() < threads && job.admit(4 * workers.len() as u64, each).is_ok() {
-            workers.push(Worker::new(sweep, job)?);
-        }
-        Ok(Self { leaves, threads: workers.len(), workers: Mutex::new(workers) })
-    }
-}
 
 /// How far one pass has got.
 struct Pass {
@@ -107,35 +77,35 @@ impl<'a> Passes<'a> {
                 Ok(unfinished.peek().is_none())
             })
         };
-        self.threads.run(self.workshop.threads - 1, lead, || self.work(|| Ok(false)))
+        self.threads.run(self.workshop.threads() - 1, lead, || self.work(|| Ok(false)))
     }
 
     fn work(&self, mut is_done: impl FnMut() -> Result<bool, Error>) -> Result<(), Error> {
         let Self { sweep, workshop, job, .. } = *self;
-        let workers = || workshop.workers.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut worker = workers().pop().expect("there is a worker for each thread");
-        let backoff = Backoff::new();
-        while !self.threads.is_dismissed() && !is_done()? {
-            job.check()?;
-            let Some((pass, index)) =
-                self.passes.iter().find_map(|pass| Some((pass, self.claim(pass)?)))
-            else {
-                backoff.snooze();
-                continue;
-            };
-            let losses = worker.solve(sweep, &workshop.leaves, pass.value, index, job)?;
-            sweep.lists[pass.value][index].get_or_init(|| losses);
-            pass.missing.fetch_sub(1, AcqRel);
-            job.add_positions(sweep.chunks.all[index].len as u64);
-            backoff.reset();
-        }
-        workers().push(worker);
-        Ok(())
+        workshop.with_worker(|worker| {
+            let backoff = Backoff::new();
+            while !self.threads.is_dismissed() && !is_done()? {
+                job.check()?;
+                let Some((pass, index)) =
+                    self.passes.iter().find_map(|pass| Some((pass, self.claim(pass)?)))
+                else {
+                    backoff.snooze();
+                    continue;
+                };
+                let losses =
+                    worker.solve(&sweep.task(pass.value, index, job), workshop.leaves())?;
+                sweep.lists[pass.value][index].get_or_init(|| losses);
+                pass.missing.fetch_sub(1, AcqRel);
+                job.add_positions(sweep.chunks.all[index].len as u64);
+                backoff.reset();
+            }
+            Ok(())
+        })
     }
 
     /// Takes a chunk of `pass` that is ready to be solved.
     fn claim(&self, pass: &Pass) -> Option<usize> {
-        let (schedule, threads) = (&self.sweep.chunks.schedule, self.workshop.threads);
+        let (schedule, threads) = (&self.sweep.chunks.schedule, self.workshop.threads());
         let is_free = |&place: &usize| !pass.claimed[place].load(Relaxed);
         let first =
             (pass.first_free.load(Relaxed)..schedule.len()).find(is_free).unwrap_or(schedule.len());

@@ -1,5 +1,6 @@
 //! Numbering the shapes inside a board in lexicographic order of their row lengths.
 
+use super::footprint::expected_bytes;
 use crate::control::{Job, Reservation};
 use crate::error::Error;
 use crate::games::chomp::Board;
@@ -41,7 +42,7 @@ impl Ranking {
                     board.columns()
                 )));
             }
-            job.admit(super::losses::expected_bytes(positions, shape.cells()), 1)
+            job.admit(expected_bytes(positions, shape.cells()), 1)
         };
         admit(shape.shapes_inside_at_least())?;
 

@@ -5,14 +5,26 @@ use proptest::test_runner::RngSeed;
 
 use super::{Layout, Losses, Ranking, Sweep};
 use crate::control::{Job, Limits};
+use crate::error::Error;
 use crate::games::chomp::{Board, Chomp};
 use crate::solver::Solver;
 use crate::values::Play;
 
-fn swept(board: &Board, layout: Layout, play: Play, threads: usize, passes: u64) -> Sweep {
+/// A layout, and the size of its bands.
+type Cut = (Layout, u64);
+
+fn unswept(board: &Board, (layout, band_positions): Cut, play: Play, job: &Job) -> Sweep {
+    let sweep = Sweep::new(Ranking::new(board, job).unwrap(), layout, play, job).unwrap();
+    Sweep { band_positions, ..sweep }
+}
+
+fn swept(board: &Board, cut: Cut, play: Play, threads: usize, passes: u64) -> Sweep {
     let job = Job::new(&Limits::default().threads(threads));
-    let mut sweep = Sweep::new(Ranking::new(board, &job).unwrap(), layout, play, &job).unwrap();
-    sweep.extend_until(|_, value| value + 1 == passes, &job).unwrap();
+    let mut sweep = unswept(board, cut, play, &job);
+    sweep.find_losses(&job, |_| Ok(())).unwrap();
+    if passes > 1 {
+        sweep.extend_until(|_, value| value + 1 == passes, &job).unwrap();
+    }
     sweep
 }
 
@@ -23,13 +35,16 @@ fn boards(rows: usize, columns: usize) -> impl Strategy<Value = Board> {
     })
 }
 
-fn layouts(sizes: std::ops::Range<u64>) -> impl Strategy<Value = Layout> {
-    prop_oneof![1 => Just(Layout::ByFirstRow), 3 => sizes.prop_map(Layout::AtMost)]
+fn layouts(sizes: std::ops::Range<u64>) -> impl Strategy<Value = Cut> {
+    prop_oneof![
+        (1..sizes.end / 20).prop_map(|band| (Layout::ByFirstRow, band)),
+        sizes.prop_map(|most| (Layout::AtMost(most), 0)),
+    ]
 }
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 32,
+        cases: 64,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -60,9 +75,26 @@ proptest! {
         threads in 1..4usize,
     ) {
         prop_assume!(board.shapes_inside_at_least() < 60_000);
-        let whole = swept(&board, Layout::AtMost(u64::MAX), Play::Normal, 1, 1);
+        let whole = swept(&board, (Layout::AtMost(u64::MAX), 0), Play::Normal, 1, 1);
         let cut = swept(&board, layout, Play::Normal, threads, 1);
         prop_assert!(whole.losses().eq(cut.losses()));
+    }
+
+    #[test]
+    fn a_stopped_thin_sweep_keeps_its_chunks_and_carries_on(
+        board in boards(5, 60),
+        band in 1..3000u64,
+        chunks in 1..30usize,
+        threads in 1..5usize,
+    ) {
+        let job = Job::new(&Limits::default().threads(threads));
+        let mut sweep = unswept(&board, (Layout::ByFirstRow, band), Play::Normal, &job);
+        let mut calls = 0..chunks;
+        let _stopped = sweep.find_losses(&job, |_| calls.next().map(drop).ok_or(Error::Cancelled));
+        sweep.find_losses(&job, |_| Ok(()))?;
+        prop_assert_eq!(job.stats().positions, sweep.ranking.positions());
+        let whole = swept(&board, (Layout::AtMost(u64::MAX), 0), Play::Normal, 1, 1);
+        prop_assert!(whole.losses().eq(sweep.losses()));
     }
 
     #[test]

@@ -1,15 +1,17 @@
 //! Solving one chunk: gather the wins it inherits from earlier chunks, then run the kernel.
 
-use std::sync::PoisonError;
+use std::ops::Range;
 
 use fearless_simd::{Simd, dispatch};
 
 use super::Sweep;
+use super::bands::{Band, Inheritance, lock};
 use super::bits;
 use super::chunks::{Chunk, Layout};
 use super::kernel::{Kernel, Level};
 use super::leaves::Leaves;
 use super::losses::{Losses, Marker};
+use super::ranking::Block;
 use crate::control::{Job, Reservation};
 use crate::error::Error;
 use crate::values::Play;
@@ -17,22 +19,48 @@ use crate::values::Play;
 /// Lists are marked into this many bits at a time, which stay in the cache.
 const WINDOW: usize = 1 << 17;
 
-struct Task<'a> {
-    sweep: &'a Sweep,
-    value: usize,
-    chunk: Chunk,
-    job: &'a Job,
+/// One chunk of one pass.
+#[derive(Clone, Copy)]
+pub(super) struct Task<'a> {
+    pub(super) sweep: &'a Sweep,
+    pub(super) value: usize,
+    pub(super) index: usize,
+    pub(super) chunk: Chunk,
+    pub(super) job: &'a Job,
 }
 
 impl Task<'_> {
     /// Adds the chunk's list from the pass before to its positions of lower value.
-    #[inline(always)]
-    fn record_previous_pass(&self, index: usize) -> Result<(), Error> {
-        let Self { sweep, value, chunk, job } = *self;
+    pub(super) fn record_previous_pass(&self) -> Result<(), Error> {
+        let Self { sweep, value, index, chunk, job } = *self;
         let Some(previous) = value.checked_sub(1) else { return Ok(()) };
-        let mut valued = sweep.valued[index].lock().unwrap_or_else(PoisonError::into_inner);
-        let mut marker = [Marker::new(sweep.list(previous, index), 0, chunk.len, &mut valued)];
-        mark(&mut marker, chunk.len, &mut valued, job)
+        let mut valued = lock(&sweep.valued[index]);
+        dispatch!(fearless_simd::Level::new(), _simd => {
+            let mut marker = [Marker::new(sweep.list(previous, index), 0, chunk.len, &mut valued)];
+            mark(&mut marker, chunk.len, &mut valued, job)
+        })
+    }
+
+    /// Marks in `won` those of the chunk's `ranks` that this pass must not list.
+    #[inline(always)]
+    fn rule_out<S: Simd>(
+        &self,
+        simd: S,
+        ranks: Range<usize>,
+        won: &mut [u64],
+    ) -> Result<(), Error> {
+        let Self { sweep, value, index, chunk, job } = *self;
+        // Rank 0 has the poison eaten, so it is no position. Rank 1, the lone poison, has no move.
+        let marked = if sweep.play == Play::Misere && value == 0 { 2 } else { 1 };
+        let start = chunk.start + ranks.start as u64;
+        for rank in (start..marked).take(ranks.len()) {
+            bits::set(won, (rank - start) as usize);
+        }
+        // The losses of pass g, with every position of lower value as a win, have value g.
+        if value > 0 {
+            bits::or_from(simd, won, &lock(&sweep.valued[index]), ranks, job)?;
+        }
+        Ok(())
     }
 
     /// Whether biting off a fixed row and all above it leaves a loss, so that the whole chunk wins.
@@ -50,9 +78,6 @@ impl Task<'_> {
 pub(super) struct Worker {
     won: Vec<u64>,
     levels: Vec<Level>,
-    /// For [`Layout::ByFirstRow`]: the wins that the chunk `carried_from` inherited.
-    carried: Vec<u64>,
-    carried_from: Option<(usize, usize)>,
     losses: Vec<usize>,
     steps: Vec<u16>,
     memory: Reservation,
@@ -66,101 +91,114 @@ impl Worker {
         for Chunk { block, .. } in &chunks.all {
             bounds[block.rows] = bounds[block.rows].max(Some(block.bound));
         }
-        let longest = chunks.all.iter().map(|chunk| chunk.len).max().unwrap_or(0);
-        let carried = if chunks.layout == Layout::ByFirstRow { longest } else { 0 };
+        let longest = match chunks.layout {
+            Layout::AtMost(_) => chunks.all.iter().map(|chunk| chunk.len).max(),
+            Layout::ByFirstRow => {
+                Band::cut(ranking, sweep.band_positions).map(|band| band.ranks.len()).max()
+            }
+        };
+        let longest = longest.unwrap_or(0);
         let mut lengths = vec![0; bounds.len()];
         for rows in (2..bounds.len()).rev() {
             lengths[rows] = bounds[rows].map_or(0, |bound| ranking.size(rows - 1, bound) as usize);
             bounds[rows - 1] = bounds[rows - 1].max(bounds[rows]);
         }
-        job.admit(lengths.iter().chain([&longest, &carried]).map(|&len| len as u64 / 8).sum(), 1)?;
+        job.admit(lengths.iter().chain([&longest]).map(|&len| len as u64 / 8).sum(), 1)?;
 
         let mut bitmap = |len| {
             let mut words = Vec::new();
             job.resize(&mut words, bits::words_for(len), 0, &mut memory).map(|()| words)
         };
-        let (won, carried) = (bitmap(longest)?, bitmap(carried)?);
+        let won = bitmap(longest)?;
         let levels = lengths.into_iter().map(|len| bitmap(len).map(Level::new));
         let levels = levels.collect::<Result<_, _>>()?;
-        Ok(Self { won, levels, carried, carried_from: None, losses: vec![], steps: vec![], memory })
+        Ok(Self { won, levels, losses: vec![], steps: vec![], memory })
     }
 
-    /// The positions of Grundy value `value` in the chunk `index`, whose sources are all listed.
-    pub(super) fn solve(
-        &mut self,
-        sweep: &Sweep,
-        leaves: &Leaves,
-        value: usize,
-        index: usize,
-        job: &Job,
-    ) -> Result<Losses, Error> {
-        let task = Task { sweep, value, chunk: sweep.chunks.all[index], job };
-        let (ranking, Chunk { block, len, .. }) = (&sweep.ranking, task.chunk);
-        let level = fearless_simd::Level::new();
-        dispatch!(level, _simd => task.record_previous_pass(index))?;
+    /// The list of a chunk whose sources are all listed.
+    pub(super) fn solve(&mut self, task: &Task<'_>, leaves: &Leaves) -> Result<Losses, Error> {
+        task.record_previous_pass()?;
         if task.has_losing_base() {
-            return Losses::encode(&[], len, &mut self.steps, &mut self.memory, job);
+            return self.encode(0, task);
         }
-        dispatch!(level, simd => self.gather_wins(simd, &task, index))?;
-        let Self { won, levels, losses, steps, memory, .. } = self;
-        let found = dispatch!(level, simd => {
-            Kernel { simd, ranking, leaves, won, levels, losses, found: 0, memory, job }.solve(block)
+        dispatch!(fearless_simd::Level::new(), simd => {
+            inherit(simd, task, &mut self.won)?;
+            task.rule_out(simd, 0..task.chunk.len, &mut self.won)
         })?;
-        dispatch!(level, _simd => Losses::encode(&losses[..found], len, steps, memory, job))
+        let found = self.run_kernel(task, leaves, task.chunk.block, None, 0)?;
+        self.encode(found, task)
     }
 
-    #[inline(always)]
-    fn gather_wins<S: Simd>(
+    /// Adds the losses of a chunk's next band to the `found` so far, and returns the new number.
+    /// They are read off the chunk's list if it has one.
+    pub(super) fn solve_band(
         &mut self,
-        simd: S,
         task: &Task<'_>,
-        index: usize,
-    ) -> Result<(), Error> {
-        let Task { sweep, value, chunk, job } = *task;
-        if sweep.chunks.layout == Layout::ByFirstRow {
-            let follows = index > 0 && self.carried_from.take() == Some((value, index - 1));
-            inherit(simd, task, if follows { index - 1 } else { 0 }, &mut self.carried)?;
-            self.carried_from = Some((value, index));
-            bits::copy(&mut self.won, &self.carried, chunk.len, job)?;
+        leaves: &Leaves,
+        inheritance: &Inheritance,
+        (place, band): (usize, &Band),
+        listed: Option<&Losses>,
+        found: usize,
+    ) -> Result<usize, Error> {
+        let Task { sweep: Sweep { ranking, .. }, index, chunk, job, .. } = *task;
+        let level = fearless_simd::Level::new();
+        let mut wins =
+            dispatch!(level, simd => inheritance.enter(simd, ranking, index, (place, band), job))?;
+        let end = if let Some(list) = listed {
+            self.losses.truncate(found);
+            for rank in list.ranks_from(band.ranks.start).take_while(|&rank| rank < band.ranks.end)
+            {
+                self.memory.push(&mut self.losses, rank)?;
+            }
+            self.losses.len()
         } else {
-            inherit(simd, task, 0, &mut self.won)?;
-        }
+            bits::copy(&mut self.won, &wins, band.ranks.len(), job)?;
+            dispatch!(level, simd => task.rule_out(simd, band.ranks.clone(), &mut self.won))?;
+            let block = Block { bound: band.lengths.end - 1, ..chunk.block };
+            let from = (band.ranks.len() < chunk.len).then_some(band.lengths.start);
+            let end = self.run_kernel(task, leaves, block, from, found)?;
+            self.losses[found..end].iter_mut().for_each(|rank| *rank += band.ranks.start);
+            end
+        };
+        inheritance.bequeath(ranking, index, band, &self.losses[found..end], &mut wins);
+        Ok(end)
+    }
 
-        // The losses of pass g, with every position of lower value as a win, have value g.
-        if value > 0 {
-            let valued = sweep.valued[index].lock().unwrap_or_else(PoisonError::into_inner);
-            bits::or_into(simd, &mut self.won, 0, &valued, chunk.len, job)?;
-        }
-        // Rank 0 has the poison eaten, so it is no position. Rank 1, the lone poison, has no move.
-        let marked = if sweep.play == Play::Misere && value == 0 { 2 } else { 1 };
-        for rank in (chunk.start..marked).take(chunk.len) {
-            bits::set(&mut self.won, (rank - chunk.start) as usize);
-        }
-        Ok(())
+    fn run_kernel(
+        &mut self,
+        task: &Task<'_>,
+        leaves: &Leaves,
+        block: Block,
+        from: Option<usize>,
+        found: usize,
+    ) -> Result<usize, Error> {
+        let (Self { won, levels, losses, memory, .. }, ranking, job) =
+            (self, &task.sweep.ranking, task.job);
+        dispatch!(fearless_simd::Level::new(), simd => {
+            Kernel { simd, ranking, leaves, won, levels, losses, found, memory, job }.solve(block, from)
+        })
+    }
+
+    /// The first `found` losses as the chunk's list.
+    pub(super) fn encode(&mut self, found: usize, task: &Task<'_>) -> Result<Losses, Error> {
+        let Self { losses, steps, memory, .. } = self;
+        dispatch!(fearless_simd::Level::new(), _simd => {
+            Losses::encode(&losses[..found], task.chunk.len, steps, memory, task.job)
+        })
     }
 }
 
 /// Fills `won` with the shapes of the chunk that win by a bite in one of its fixed rows.
-///
-/// Bites that keep fewer than `least_kept` cells of their row are taken to be in `won` already.
 #[inline(always)]
-fn inherit<S: Simd>(
-    simd: S,
-    task: &Task<'_>,
-    least_kept: usize,
-    won: &mut [u64],
-) -> Result<(), Error> {
-    let Task { sweep: sweep @ Sweep { ranking, chunks, .. }, value, chunk, job } = *task;
+fn inherit<S: Simd>(simd: S, task: &Task<'_>, won: &mut [u64]) -> Result<(), Error> {
+    let Task { sweep: sweep @ Sweep { ranking, chunks, .. }, value, chunk, job, .. } = *task;
     let (block, fixed) = (chunk.block, chunk.fixed_rows(ranking));
     let longest = fixed.first().map_or(0, |&length| length);
-    if least_kept == 0 {
-        won[0] = 0;
-    }
+    won[0] = 0;
     let mut markers = Vec::new();
-    for bound in least_kept.min(block.bound)..=block.bound {
+    for bound in 0..=block.bound {
         // A bite that keeps fewer cells than the block's bound clamps the block as well.
-        let keeping =
-            if bound < block.bound { bound..bound + 1 } else { bound.max(least_kept)..longest };
+        let keeping = if bound < block.bound { bound..bound + 1 } else { bound..longest };
         let len = ranking.size(block.rows, bound) as usize;
         markers.clear();
         for (source, origin) in keeping.flat_map(|kept| chunks.sources(ranking, &fixed, kept)) {

@@ -1,19 +1,19 @@
 //! Wythoff's game.
 
-use std::fmt;
-use std::str::FromStr;
+mod piles;
+mod values;
 
 use num_integer::Roots;
+pub use piles::{Piles, Take};
 
 use crate::error::Error;
-use crate::game::{Game, NamedMoves};
-use crate::games::support::text::{Text, serde_as_text};
+use crate::game::{Engine, Game, NamedMoves};
 use crate::values::{Nimber, Outcome, Play};
 
 /// Take any number of stones from one of two piles, or the same number from both.
 ///
 /// The losses are (⌊kφ⌋, ⌊kφ⌋ + k) and their mirror images, tested in exact integer arithmetic.
-/// Grundy values have no known closed form, and take a search.
+/// Grundy values have no known closed form, and come from a table of all smaller piles.
 ///
 /// ```
 /// use impartial::games::Wythoff;
@@ -26,44 +26,6 @@ use crate::values::{Nimber, Outcome, Play};
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Wythoff;
-
-/// The stones in the two piles. As text: `6,10`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Piles {
-    first: u64,
-    second: u64,
-}
-
-/// A move: the stones taken from each pile.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Take {
-    /// The stones taken from the first pile.
-    pub first: u64,
-    /// The stones taken from the second pile.
-    pub second: u64,
-}
-
-impl Piles {
-    /// Piles of these sizes. Either may be empty.
-    pub fn new(first: u64, second: u64) -> Self {
-        Self { first, second }
-    }
-
-    /// The stones in the first pile.
-    pub fn first(&self) -> u64 {
-        self.first
-    }
-
-    /// The stones in the second pile.
-    pub fn second(&self) -> u64 {
-        self.second
-    }
-
-    fn after(self, take: Take) -> Self {
-        Self::new(self.first - take.first, self.second - take.second)
-    }
-}
 
 /// ⌊kφ⌋, the smaller pile of the loss whose piles differ by `k`.
 ///
@@ -89,6 +51,9 @@ fn partner(size: u64) -> Option<u128> {
 impl Game for Wythoff {
     type State = Piles;
 
+    /// The engine does. The closed forms are for normal play, and check for it.
+    const KNOWS_MISERE: bool = true;
+
     fn successors(&self, &piles: &Piles) -> impl Iterator<Item = Piles> {
         let Piles { first, second } = piles;
         let from_first = (0..first).map(move |left| Piles::new(left, second));
@@ -110,21 +75,22 @@ impl Game for Wythoff {
         piles.first.saturating_add(1).saturating_mul(piles.second.saturating_add(1)) / 2
     }
 
-    fn known_outcome(&self, &Piles { first, second }: &Piles, _: Play) -> Option<Outcome> {
-        Some(Outcome::loss_if(lower(first.abs_diff(second)) == Some(first.min(second).into())))
+    fn known_outcome(&self, &Piles { first, second }: &Piles, play: Play) -> Option<Outcome> {
+        let lost = || lower(first.abs_diff(second)) == Some(first.min(second).into());
+        (play == Play::Normal).then(|| Outcome::loss_if(lost()))
     }
 
     fn known_successors(
         &self,
         &piles: &Piles,
         value: Nimber,
-        _: Play,
+        play: Play,
     ) -> Option<impl Iterator<Item = Piles>> {
         let Piles { first, second } = piles;
         let excess = |size: u64, target: Option<u128>| {
             target.filter(|&target| target < size.into()).map(|target| size - target as u64)
         };
-        (value == Nimber::ZERO).then(|| {
+        (value == Nimber::ZERO && play == Play::Normal).then(|| {
             let mut takes = [
                 excess(second, partner(first)).map(|second| Take { first: 0, second }),
                 excess(first, partner(second)).map(|first| Take { first, second: 0 }),
@@ -134,6 +100,10 @@ impl Game for Wythoff {
             takes.sort_unstable();
             takes.into_iter().flatten().map(move |take| piles.after(take))
         })
+    }
+
+    fn engine(&self, play: Play) -> Option<Box<dyn Engine<Piles>>> {
+        Some(Box::new(values::ValueEngine::new(play)))
     }
 }
 
@@ -164,29 +134,5 @@ impl NamedMoves for Wythoff {
     fn moves_toward(&self, from: &Piles, to: &Piles) -> impl Iterator<Item = Take> {
         let taken = from.first.checked_sub(to.first).zip(from.second.checked_sub(to.second));
         taken.map(|(first, second)| Take { first, second }).into_iter()
-    }
-}
-
-impl fmt::Display for Piles {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{},{}", self.first, self.second)
-    }
-}
-
-impl FromStr for Piles {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let [first, second] =
-            Text::position(text, "the stones in each pile, as in 6,10").exactly()?;
-        Ok(Self::new(first, second))
-    }
-}
-
-serde_as_text!(Piles);
-
-impl fmt::Display for Take {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "take {} and {}", self.first, self.second)
     }
 }
