@@ -1,13 +1,15 @@
 //! Pictures of answers, as SVG and Graphviz DOT text.
 //!
-//! Colour is never the only cue, and text from the caller is escaped. A picture too large to read
+//! Cells carry a letter or a number wherever one fits, and text from the caller is escaped. A picture too large to read
 //! is refused with [`Error::TooLarge`](crate::Error::TooLarge).
 
+mod blocks;
+mod chart;
 mod chomp;
 mod dot;
-mod grid;
+mod palette;
 mod svg;
 
+pub use chart::{Chart, grundy_grid_svg, outcome_grid_svg};
 pub use chomp::chomp_svg;
 pub use dot::dot;
-pub use grid::{grundy_grid_svg, outcome_grid_svg};

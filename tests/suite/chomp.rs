@@ -224,3 +224,120 @@ fn a_thin_box_agrees_with_a_box_around_its_end() {
     let wide = Table::build(7, 30, &Limits::default()).unwrap();
     assert!(thin.p_positions().filter(inside).eq(wide.p_positions().filter(inside)));
 }
+
+fn check_four_row_losses(most_columns: usize) {
+    let limits = Limits::default().memory_limit(usize::MAX);
+    for [columns, count] in known::<usize, 2>("chomp4_loss_counts") {
+        if columns <= most_columns {
+            assert_eq!(
+                Table::build(4, columns, &limits).unwrap().count_p_positions(),
+                count as u64
+            );
+        }
+    }
+}
+
+#[test]
+fn known_four_row_losses() {
+    check_four_row_losses(500);
+}
+
+#[test]
+#[ignore = "takes minutes and several GB"]
+fn all_known_four_row_losses() {
+    check_four_row_losses(usize::MAX);
+}
+
+#[test]
+fn known_losses_over_two_equal_rows() {
+    for [equal, first] in known::<usize, 2>("chomp3_diagonal") {
+        assert_eq!(
+            solve::<Chomp>(Board::from_rows(&[first, equal, equal]).unwrap()),
+            Ok(Outcome::Loss)
+        );
+    }
+}
+
+#[test]
+fn three_rows_take_little_memory() {
+    let mut solver = Solver::new(Chomp).memory_limit(4 << 20);
+    let (table, board) = (Table::build(3, 1500, &Limits::default()).unwrap(), rectangle(3, 1500));
+    assert_eq!(solver.winning_moves(&board), table.winning_moves(&board));
+    assert_eq!(solver.winning_moves(&rectangle(6000, 3)).unwrap().len(), 1);
+    // A first row that is too long to lose costs nothing.
+    let board = Board::from_rows(&[usize::MAX, 64, 64]).unwrap();
+    assert_eq!(solver.winning_moves(&board).unwrap(), [Bite { row: 1, column: 112 }]);
+}
+
+#[test]
+fn a_game_on_three_rows_solves_them_twice_at_most() {
+    let (mut solver, mut board, mut solved) = (Solver::new(Chomp), rectangle(3, 500), 0);
+    while let Some(next) = solver.strong_successor(&board).unwrap() {
+        solved += usize::from(solver.stats().positions > 0);
+        board = next;
+    }
+    assert!(solved <= 2, "{solved}");
+}
+
+#[test]
+fn earlier_queries_do_no_harm() {
+    let mut solver = Solver::new(Chomp).memory_limit(16 << 20);
+    assert!(matches!(solver.grundy(&rectangle(4, 213)), Err(Error::MemoryLimit { .. })));
+    assert_eq!(solver.grundy(&rectangle(3, 4)), grundy::<Chomp>(rectangle(3, 4)));
+
+    let (mut used, mut fresh) = (Solver::new(Chomp).threads(1), Solver::new(Chomp).threads(1));
+    used.winning_moves(&rectangle(13, 14)).unwrap();
+    assert_eq!(used.grundy(&rectangle(7, 8)), fresh.grundy(&rectangle(7, 8)));
+    assert_eq!(used.stats().positions, fresh.stats().positions);
+}
+
+fn ask(solver: &mut Solver<Chomp>, board: &Board, question: u8) -> Result<String, Error> {
+    Ok(match question {
+        0 => solver.outcome(board)?.to_string(),
+        1 => solver.grundy(board)?.to_string(),
+        2 => format!("{:?}", solver.winning_moves(board)?),
+        _ => format!("{:?}", solver.successors_with_grundy(board, 3.into(), usize::MAX)?),
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn the_recurrence_matches_the_sweep(asked in prop::collection::vec(boards(3, 400), 1..6), play in plays()) {
+        let (mut used, mut swept) = (Solver::new(Chomp).play(play), Solver::new(Chomp).play(play));
+        for board in asked {
+            // A fourth row takes the sweep, which then answers for the boards inside.
+            let lengths: Vec<_> = (1..=3).map(|row| board.row_length(row).max(4)).chain([2]).collect();
+            swept.winning_moves(&Board::from_rows(&lengths)?)?;
+            let bites = swept.winning_moves(&board)?;
+            prop_assert_eq!(swept.stats().positions, 0);
+            prop_assert_eq!(&Solver::new(Chomp).play(play).winning_moves(&board)?, &bites);
+            prop_assert_eq!(&used.winning_moves(&board)?, &bites);
+            for bite in bites {
+                prop_assert_eq!(used.outcome(&Chomp.apply(&board, &bite)?.transposed())?, Outcome::Loss);
+            }
+        }
+    }
+
+    #[test]
+    fn a_used_solver_answers_whatever_a_fresh_one_does(
+        queries in prop::collection::vec(
+            (prop_oneof![boards(4, 5), boards(10, 12), boards(3, 120), boards(50, 4)], 0..4u8),
+            2..8,
+        ),
+        limit in prop_oneof![20_000..400_000usize, Just(1 << 30)],
+        play in plays(),
+    ) {
+        let solver = || Solver::new(Chomp).play(play).memory_limit(limit).threads(1);
+        let mut used = solver();
+        for (board, question) in &queries {
+            let (mut fresh, answer) = (solver(), ask(&mut used, board, *question));
+            if let Ok(expected) = ask(&mut fresh, board, *question) {
+                prop_assert_eq!(answer?, expected);
+                let (used, fresh) = (used.stats().positions, fresh.stats().positions);
+                prop_assert!(used <= 8 * fresh + 2_000_000, "{used} against {fresh}");
+            }
+        }
+    }
+}

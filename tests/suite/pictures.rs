@@ -1,5 +1,10 @@
+use std::collections::HashSet;
+use std::io::Cursor;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
 use impartial::games::chomp::Bite;
 use impartial::games::{FnGame, Graph};
+use impartial::picture::Chart;
 use impartial::{Error, Outcome, Solver, picture};
 
 use crate::support::parse;
@@ -53,4 +58,37 @@ fn pictures_that_are_too_large_are_refused() {
         ),
     ];
     assert!(refusals.iter().all(|refusal| matches!(refusal, Err(Error::TooLarge(_)))));
+}
+
+#[test]
+fn a_large_table_is_a_small_file_in_which_one_loss_shows() {
+    let chart = Chart::new("", 1..=2000, 1..=2000).axes("up <", "across");
+    let svg =
+        chart.outcomes(|row, column| Ok(Outcome::loss_if((row, column) == (2000, 4)))).unwrap();
+    assert!(
+        [">up &lt;<", ">across<", ">2000<", "3 by 3 cells"].iter().all(|text| svg.contains(text))
+    );
+    assert!(svg.len() < 20_000, "{}", svg.len());
+
+    let encoded = svg.split("base64,").nth(1).unwrap().split('"').next().unwrap();
+    let png = Cursor::new(BASE64_STANDARD.decode(encoded).unwrap());
+    let mut pixels = vec![0; 667 * 667];
+    png::Decoder::new(png).read_info().unwrap().next_frame(&mut pixels).unwrap();
+    assert_eq!((0..pixels.len()).filter(|&at| pixels[at] != 0).collect::<Vec<_>>(), [1]);
+}
+
+#[test]
+fn sixteen_values_get_sixteen_colours_and_a_legend() {
+    let svg =
+        picture::grundy_grid_svg("", 0..=99, 0..=15, |_, column| Ok((7 * column).into())).unwrap();
+    let swatches = svg.lines().filter(|line| line.starts_with("<path"));
+    assert_eq!(swatches.map(|line| line.split("fill=").nth(1)).collect::<HashSet<_>>().len(), 16);
+    assert!(svg.contains(">105<"));
+}
+
+#[test]
+fn an_empty_range_draws_no_cell() {
+    let (first, last) = (1, 0);
+    let svg = picture::outcome_grid_svg("", first..=last, 0..=5000, |_, _| unreachable!()).unwrap();
+    assert!(!svg.contains("<image") && !svg.contains("<rect x="));
 }

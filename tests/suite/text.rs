@@ -3,7 +3,6 @@
 use std::fmt::{Debug, Display};
 use std::str::FromStr;
 
-use impartial::Error;
 use impartial::games::chomp::Board;
 use impartial::games::cram::Grid;
 use impartial::games::divisor::Numbers;
@@ -12,6 +11,7 @@ use impartial::games::heaps::Heaps;
 use impartial::games::poset::Elements;
 use impartial::games::wythoff::Piles;
 use impartial::games::{Octal, Subtraction};
+use impartial::{Chomp, Error, NamedMoves};
 use proptest::prelude::*;
 
 use crate::support::seeded;
@@ -87,6 +87,47 @@ fn errors_name_the_cause() {
     assert!("a".repeat(1 << 20).parse::<Board>().unwrap_err().to_string().len() < 600);
 }
 
+#[test]
+fn grouped_digits_never_pass_for_several_numbers() {
+    for space in ['\u{a0}', '\u{2007}', '\u{2009}', '\u{202f}'] {
+        let (alone, listed) = (format!("1{space}500"), format!("[7, 12{space}345{space}678]"));
+        assert_rejected::<Heaps>(&[(&alone, "thousands"), (&listed, "thousands")]);
+        assert_rejected::<Piles>(&[(&alone, "thousands")]);
+        assert_eq!(format!("8{space}5,{space}100").parse(), Ok(Heaps::new([8, 5, 100])));
+    }
+    let mixed = ["1,500; 20", "1,500, 2,500", "20 1,500", "1 500, 20", "1 500;2 500"];
+    assert_rejected::<Heaps>(&mixed.map(|text| (text, "thousands")));
+    assert_rejected::<Heaps>(&[("1'500", "not a whole number"), ("1.500", "not a whole number")]);
+    for text in ["1,500,200", "1 500 200", "1, 500, 200,", "1,500,\r\n200", "[ 1,500,200 ]"] {
+        assert_eq!(text.parse(), Ok(Heaps::new([1, 500, 200])), "{text:?}");
+    }
+}
+
+#[test]
+fn a_long_word_leaves_room_for_the_reason() {
+    let (digits, letters) = ("9".repeat(500), "é".repeat(500));
+    assert_rejected::<Boxes>(&[
+        (&format!("{digits},1"), "too large"),
+        (&letters, "not a whole number"),
+    ]);
+    assert_rejected::<Numbers>(&[(&format!("9{}-3", "_".repeat(500)), "backwards")]);
+}
+
+#[test]
+fn two_growing_rows_suggest_a_rectangle() {
+    assert_rejected::<Board>(&[("8 10", "write 8x10")]);
+}
+
+#[test]
+fn a_very_tall_board_prints_by_runs() {
+    let side = 4_000_000_000;
+    let ell = Chomp.apply(&Board::rectangle(side, side).unwrap(), &"2,2".parse().unwrap());
+    assert_spelled(ell, &["4000000000,1^3999999999", "4000000000, 1, 1^3999999998, 0^5"]);
+    assert_spelled(Board::from_rows(&[5, 5, 2]), &["5,5,2", "5^2,2"]);
+    assert_rejected::<Board>(&[("1^2,3", "rows grow"), ("2^", "missing"), ("2^0", "empty")]);
+    assert_rejected::<Board>(&[(&format!("2,1^{}", usize::MAX), "too many rows")]);
+}
+
 fn round_trip<T: Text>(text: &str) {
     if let Ok(value) = text.parse::<T>() {
         assert_eq!(value.to_string().parse(), Ok(value));
@@ -98,7 +139,7 @@ proptest! {
 
     #[test]
     fn whatever_parses_round_trips(
-        text in "[\\[({]?([0-9]{1,2}[,x× .-]){0,3}[0-9]{0,2}[\\])}]?|[.#/]{0,8}|[0-9]{18,21},[0-9]{1,20}|\\PC{0,6}",
+        text in "[\\[({]?([0-9]{1,2}[,x× .^-]){0,3}[0-9]{0,2}[\\])}]?|[.#/]{0,8}|[0-9]{18,21},[0-9]{1,20}|\\PC{0,6}",
     ) {
         round_trip::<Board>(&text);
         round_trip::<Boxes>(&text);
