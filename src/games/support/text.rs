@@ -73,11 +73,13 @@ impl<'a> Text<'a> {
         let is_typographic = |c: char| c.is_whitespace() && !c.is_ascii();
         let by_comma = |line| grouped(line, |c| c == ',', |c| matches!(c, ';' | ' ' | '\t'));
         let by_space = |line| grouped(line, |c| c == ' ', |c| matches!(c, ',' | ';' | '\t'));
-        let lines = body.lines().map(|line| line.trim().trim_end_matches([',', ';']));
+        // In a sentence, spaces part the words and say nothing about the numbers.
+        let lists = body.lines().filter(|line| !line.contains(char::is_alphabetic));
+        let mut lines = lists.map(|line| line.trim().trim_end_matches([',', ';']));
         let found = (body.split(|c: char| !c.is_ascii_digit() && !is_typographic(c)))
             .map(str::trim)
             .find(|number| number.split(is_typographic).skip(1).any(|group| group.len() == 3))
-            .or_else(|| { lines }.find_map(|line| by_comma(line).or_else(|| by_space(line))));
+            .or_else(|| lines.find_map(|line| by_comma(line).or_else(|| by_space(line))));
         found.map_or(Ok(()), |number| {
             Err(self.reject(format_args!(
                 "{number} may be one number in groups of thousands; join its digits, or part all \

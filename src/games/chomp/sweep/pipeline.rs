@@ -91,8 +91,8 @@ impl<'a> Pipeline<'a> {
             }
         };
         let help = || {
-            let wanted = std::iter::from_fn(claim).take_while(|_| !self.threads.is_dismissed());
-            { wanted }.try_for_each(|value| self.run_pass(value))
+            let mut wanted = std::iter::from_fn(claim).take_while(|_| !self.threads.is_dismissed());
+            wanted.try_for_each(|value| self.run_pass(value))
         };
         self.threads.run(self.workshop.threads() - 1, lead, help)
     }

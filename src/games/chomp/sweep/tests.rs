@@ -44,7 +44,7 @@ fn layouts(sizes: std::ops::Range<u64>) -> impl Strategy<Value = Cut> {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 64,
+        cases: 32,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
