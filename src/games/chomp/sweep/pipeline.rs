@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use crossbeam_utils::{Backoff, CachePadded};
+use crossbeam_utils::CachePadded;
 
 use super::Sweep;
 use super::bands::Inheritance;
@@ -170,14 +170,7 @@ impl<'a> Pipeline<'a> {
 
     /// `false` if the threads are dismissed first.
     fn wait_until(&self, is_ready: impl Fn() -> bool) -> Result<bool, Error> {
-        let backoff = Backoff::new();
-        while !self.threads.is_dismissed() {
-            self.job.check()?;
-            if is_ready() {
-                return Ok(true);
-            }
-            backoff.snooze();
-        }
-        Ok(false)
+        self.job.check()?;
+        Ok(!self.threads.is_dismissed() && self.threads.wait_until(self.job, is_ready)?)
     }
 }
