@@ -67,9 +67,13 @@ impl<'a> Chart<'a> {
         let meanings: &[&str] = match (blocks.are_cells(), canvas.has_marks()) {
             (true, true) => &["win", "D: draw", "L: loss"],
             (true, false) => &["win", "draw", "loss"],
-            (false, _) => {
-                &["only wins", "a draw, no loss", "mostly losses", "up to half", "up to a quarter"]
-            }
+            (false, _) => &[
+                "only wins",
+                "a draw, no loss",
+                "mostly losses",
+                "up to ½ losses",
+                "up to ¼ losses",
+            ],
         };
         let colours = [WIN, GOLD, LOSS, LOSS.toward(WIN, 0.2), LOSS.toward(WIN, 0.45)];
         let legend: Vec<_> =
