@@ -30,7 +30,7 @@ fn run(args: &Args) -> common::Result {
     {
         return Err("--rules is for octal, subtraction, node-kayles and graph; leave it out".into());
     }
-    let heaps = |heaps: &Heaps| format!("Heaps: {heaps}\n");
+    let heaps = |heaps: &Heaps| format!("Heaps, counted from 0: {heaps}\n");
     let octal = |game: Octal, default| {
         let rules = format!("Replace a heap, as the octal code {game} allows.");
         play_as_printed(game, args.start(default)?, args, &rules, &heaps)
@@ -79,7 +79,7 @@ fn run(args: &Args) -> common::Result {
             })
         }
         N::Cram => {
-            let rules = "Cover two free cells that touch, each given by its row and column.";
+            let rules = "Cover two free cells, by typing a row, a column, and across or down.";
             play_as_printed(Cram, args.start("4x5")?, args, rules, &|grid| {
                 let cell = |row, column| if grid.is_free(row, column) { "  ." } else { "  #" };
                 let cells =
