@@ -1,8 +1,7 @@
 //! Nim, with Bouton's rules.
 
-use std::fmt;
-
-use super::Heaps;
+use super::moves::Take;
+use super::position::Heaps;
 use crate::error::Error;
 use crate::game::{Game, NamedMoves};
 use crate::values::{Nimber, Play};
@@ -22,22 +21,6 @@ use crate::values::{Nimber, Play};
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Nim;
-
-/// A move of Nim. An emptied heap keeps its place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Take {
-    /// The index of the heap.
-    pub heap: usize,
-    /// The stones taken.
-    pub stones: u64,
-}
-
-impl fmt::Display for Take {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "take {} from heap {}", self.stones, self.heap)
-    }
-}
 
 /// The nim-sum, and the number of heaps with more than one stone.
 fn summary(heaps: &Heaps) -> (u64, usize) {
@@ -71,6 +54,10 @@ impl Game for Nim {
 
     fn canonical(&self, heaps: Heaps) -> Heaps {
         heaps.sorted()
+    }
+
+    fn components(&self, heaps: &Heaps) -> Option<impl Iterator<Item = Heaps>> {
+        Some(heaps.components())
     }
 
     fn size(&self, heaps: &Heaps) -> u64 {

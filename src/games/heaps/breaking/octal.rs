@@ -3,10 +3,12 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::breaking::{Breaking, breaking_game};
-use super::{Heaps, Period, Replace};
-use crate::control::Limits;
+use super::rules::Breaking;
+use super::values::Values;
+use crate::control::{Job, Limits};
 use crate::error::Error;
+use crate::games::heaps::quotient_map::QuotientMap;
+use crate::games::heaps::sequence::{Period, Sequence};
 use crate::games::support::text::{Text, serde_as_text};
 use crate::values::Nimber;
 
@@ -45,7 +47,7 @@ impl Octal {
 
     /// [`values`](Self::values) under other limits than the default.
     pub fn values_with_limits(&self, max_heap: u64, limits: &Limits) -> Result<Vec<Nimber>, Error> {
-        self.0.sequence().into_values(max_heap, limits)
+        Sequence::new(Values::new(self.0.clone())).into_values(max_heap, limits)
     }
 
     /// The period, if the heaps up to `max_heap` prove one. It stops computing once they do.
@@ -61,15 +63,38 @@ impl Octal {
         max_heap: u64,
         limits: &Limits,
     ) -> Result<Option<Period>, Error> {
-        self.0.sequence().into_period(max_heap, limits)
+        Sequence::new(Values::new(self.0.clone())).into_period(max_heap, &Job::new(limits))
     }
 
-    fn rules(&self) -> &Breaking {
+    /// The period of the heaps' elements in the [misère quotient](crate::misere::Quotient), if the
+    /// heaps up to `max_heap` prove one. The quotient of those heaps then holds for all.
+    ///
+    /// ```
+    /// use impartial::games::{Octal, Period};
+    ///
+    /// let found = "0.123".parse::<Octal>()?.misere_period(100)?;
+    /// assert_eq!(found, Some(Period { preperiod: 5, period: 5 }));
+    /// # Ok::<(), impartial::Error>(())
+    /// ```
+    pub fn misere_period(&self, max_heap: u64) -> Result<Option<Period>, Error> {
+        self.misere_period_with_limits(max_heap, &Limits::default())
+    }
+
+    /// [`misere_period`](Self::misere_period) under other limits than the default.
+    pub fn misere_period_with_limits(
+        &self,
+        max_heap: u64,
+        limits: &Limits,
+    ) -> Result<Option<Period>, Error> {
+        let job = Job::new(limits);
+        QuotientMap::sequence(self.0.clone(), &job)?.into_period(max_heap, &job)
+    }
+
+    #[inline]
+    pub(super) fn rules(&self) -> &Breaking {
         &self.0
     }
 }
-
-breaking_game!(Octal);
 
 impl fmt::Display for Octal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -10,10 +10,10 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u16x32};
 
-use super::breaking::Breaking;
-use super::sequence::{Period, Recurrence, stored};
+use super::rules::Breaking;
 use crate::control::{Job, Reservation};
 use crate::error::Error;
+use crate::games::heaps::sequence::stored;
 
 /// How many breaks are marked at a time.
 const BLOCK: usize = 256;
@@ -44,7 +44,7 @@ impl Split {
 }
 
 pub(super) struct SparseSpace {
-    rules: Breaking,
+    pub(super) rules: Breaking,
     /// `None` while too many heaps are rare for the method to pay.
     split: Option<Split>,
     /// The rare heaps in ascending order, with their values.
@@ -63,6 +63,17 @@ impl SparseSpace {
     pub(super) fn new(rules: Breaking) -> Self {
         let (batch, batched, seen) = (0..0, 0..0, vec![false; BATCH * size_of::<Seen>()]);
         Self { rules, split: None, rare: vec![], next_review: 64, width: 2, batch, batched, seen }
+    }
+
+    /// Appends values until there are `len`, for which there is room.
+    pub(super) fn extend(
+        &mut self,
+        values: &mut Vec<u16>,
+        len: usize,
+        memory: &mut Reservation,
+        job: &Job,
+    ) -> Result<(), Error> {
+        dispatch!(Level::new(), simd => self.extend_with(simd, values, len, memory, job))
     }
 
     #[inline(always)]
@@ -262,25 +273,4 @@ fn still_missing<'a, S: Simd>(
         count += usize::from(!sums.fold(false, |hit, sum| hit | (sum == value)));
     }
     &mut missing[..count]
-}
-
-impl Recurrence for SparseSpace {
-    type Value = u16;
-
-    fn extend(
-        &mut self,
-        values: &mut Vec<u16>,
-        len: usize,
-        memory: &mut Reservation,
-        job: &Job,
-    ) -> Result<(), Error> {
-        dispatch!(Level::new(), simd => self.extend_with(simd, values, len, memory, job))
-    }
-
-    /// Guy and Smith's theorem. It needs both pieces of a break to be real heaps, hence the 1, and
-    /// it says nothing where equal pieces are banned.
-    fn values_to_prove(&self, Period { preperiod, period }: Period) -> Option<u64> {
-        let most_taken = self.rules.digits.len() as u64 - 1;
-        (!self.rules.unequal).then_some(2 * (preperiod.max(1) + period) + most_taken)
-    }
 }

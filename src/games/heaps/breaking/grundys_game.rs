@@ -2,10 +2,11 @@
 
 use std::sync::LazyLock;
 
-use super::breaking::{Breaking, breaking_game};
-use super::{Heaps, Replace};
+use super::rules::Breaking;
+use super::values::Values;
 use crate::control::Limits;
 use crate::error::Error;
+use crate::games::heaps::sequence::Sequence;
 use crate::values::Nimber;
 
 /// Break one heap into two of different sizes.
@@ -27,14 +28,12 @@ impl GrundysGame {
 
     /// [`values`](Self::values) under other limits than the default.
     pub fn values_with_limits(&self, max_heap: u64, limits: &Limits) -> Result<Vec<Nimber>, Error> {
-        self.rules().sequence().into_values(max_heap, limits)
+        Sequence::new(Values::new(self.rules().clone())).into_values(max_heap, limits)
     }
 
-    fn rules(&self) -> &'static Breaking {
+    pub(super) fn rules(&self) -> &'static Breaking {
         static RULES: LazyLock<Breaking> =
             LazyLock::new(|| Breaking { digits: vec![4], unequal: true });
         &RULES
     }
 }
-
-breaking_game!(GrundysGame);

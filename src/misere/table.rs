@@ -1,0 +1,122 @@
+//! A candidate quotient, with its whole multiplication table.
+
+use super::bits;
+use super::monoid::{IDENTITY, Least, Monoid, Options, too_large};
+use crate::control::{Job, Reservation};
+use crate::error::Error;
+
+pub(super) struct Table {
+    pub(super) monoid: Monoid,
+    /// The element of each heap.
+    pub(super) images: Vec<u32>,
+    products: Vec<u16>,
+    /// For each x, the set of z with xz in the P-portion.
+    lost_beside: Vec<u64>,
+    memory: Reservation,
+}
+
+/// A bit for each of up to 64 elements that is lost.
+#[inline]
+fn lost_among(elements: &[u16], monoid: &Monoid) -> u64 {
+    let mut bytes = [0; 64];
+    bytes.iter_mut().zip(elements).for_each(|(byte, &x)| *byte = monoid.lost[x as usize].into());
+    // The product gathers the low bits of eight bytes in the top byte.
+    let gather =
+        |eight| (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+    u64::from_le_bytes(std::array::from_fn(|at| gather(bytes.as_chunks().0[at])))
+}
+
+impl Table {
+    pub(super) fn new(monoid: Monoid, images: Vec<u32>, job: &Job) -> Result<Self, Error> {
+        let order = monoid.order();
+        let listed = order * (4 * monoid.actions.len() + 16) + 4 * images.capacity();
+        let mut memory = job.reserve(listed)?;
+        let (mut products, mut lost_beside) = (Vec::new(), Vec::new());
+        job.admit((order as u64).pow(2), size_of::<u16>())?;
+        let last = u16::try_from(order - 1).map_err(|_| too_large())?;
+        memory.make_room(&mut products, order * order)?;
+        memory.make_room(&mut lost_beside, order * order.div_ceil(64))?;
+        products.extend(0..=last);
+        for (x, &Least { generator, rest }) in monoid.least.iter().enumerate() {
+            job.check()?;
+            if x > 0 {
+                let action = &monoid.actions[generator as usize];
+                products.extend_from_within(rest as usize * order..(rest as usize + 1) * order);
+                products[x * order..].iter_mut().for_each(|y| *y = action[*y as usize] as u16);
+            }
+            lost_beside.extend(products[x * order..].chunks(64).map(|ys| lost_among(ys, &monoid)));
+        }
+        Ok(Self { monoid, images, products, lost_beside, memory })
+    }
+
+    pub(super) fn order(&self) -> usize {
+        self.monoid.order()
+    }
+
+    /// The words in a set of elements.
+    pub(super) fn words(&self) -> usize {
+        self.order().div_ceil(64)
+    }
+
+    #[inline]
+    pub(super) fn row(&self, x: usize) -> &[u16] {
+        &self.products[x * self.order()..][..self.order()]
+    }
+
+    #[inline]
+    pub(super) fn times(&self, x: u32, y: u32) -> u32 {
+        self.products[x as usize * self.order() + y as usize].into()
+    }
+
+    #[inline]
+    pub(super) fn lost_beside(&self, x: usize) -> &[u64] {
+        &self.lost_beside[x * self.words()..][..self.words()]
+    }
+
+    pub(super) fn make_room_for_a_heap(&mut self) -> Result<(), Error> {
+        self.memory.make_room(&mut self.images, 1)
+    }
+
+    /// Which elements the options of `heap` have.
+    pub(super) fn option_images(
+        &self,
+        heap: usize,
+        options: &impl Options,
+        job: &Job,
+    ) -> Result<Vec<bool>, Error> {
+        let mut found = vec![false; self.order()];
+        let add = |x, heap: usize| self.times(x, self.images[heap]);
+        options.visit(heap, add, |y| found[y as usize] = true, job)?;
+        Ok(found)
+    }
+
+    /// The elements beside which a heap with these options has a winning move. `None` with no move.
+    pub(super) fn won_beside(&self, option_images: &[bool]) -> Option<Vec<u64>> {
+        let mut options = (0..).zip(option_images).filter(|&(_, &found)| found);
+        let mut won = self.lost_beside(options.next()?.0).to_vec();
+        for (y, _) in options {
+            won.iter_mut().zip(self.lost_beside(y)).for_each(|(won, lost)| *won |= lost);
+        }
+        Some(won)
+    }
+
+    /// The elements beside which a heap of element `x` should be won, but by no move of its own.
+    pub(super) fn unexplained(&self, x: usize, won_beside: &[u64]) -> Vec<u64> {
+        let both = self.lost_beside(x).iter().zip(won_beside);
+        let mut set: Vec<_> = both.map(|(lost, won)| !(lost | won)).collect();
+        (self.order()..64 * set.len()).for_each(|padding| bits::flip(&mut set, padding));
+        set
+    }
+
+    /// The least power of `x` that recurs.
+    pub(super) fn index_of(&self, x: u32) -> usize {
+        let (mut exponents, mut power) = (vec![None; self.order()], IDENTITY);
+        let mut exponent = 0;
+        loop {
+            if let Some(index) = exponents[power as usize].replace(exponent) {
+                return index;
+            }
+            (power, exponent) = (self.times(power, x), exponent + 1);
+        }
+    }
+}
