@@ -57,7 +57,7 @@ impl<S: Clone + Eq + Hash + std::fmt::Debug> Atlas<S> {
 
     #[inline(always)]
     fn add_heap(&self, x: u32, heap: usize) -> u32 {
-        self.prover.times(x, self.prover.images()[heap])
+        self.prover.times(self.prover.images()[heap], x)
     }
 
     /// Extends the quotient to all that play from `state` can reach. What it proves stays.

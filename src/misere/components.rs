@@ -29,37 +29,46 @@ impl<'a, G: Game> Components<'a, G> {
         add: impl Fn(u32, usize) -> u32,
         mut unknown: impl FnMut(G::State) -> ControlFlow<B>,
     ) -> ControlFlow<B, u32> {
-        let mut x = IDENTITY;
-        let mut put = |place: usize, component: &G::State| {
-            // Most components are canonical as they come, so they are first looked up as they are.
-            let found = self.heaps.get_along(component, &mut self.trends[place.min(1)]);
-            match found
-                .map_or_else(|| canonical_number(self.game, self.hooks, self.heaps, component), Ok)
-            {
-                Ok(heap) => x = add(x, heap),
-                Err(canonical) => unknown(canonical)?,
-            }
-            Continue(())
+        let Some(components) = self.hooks.then(|| self.game.components(state)).flatten() else {
+            return Continue(
+                self.number(0, state, &mut unknown)?.map_or(IDENTITY, |heap| add(IDENTITY, heap)),
+            );
         };
-        match self.hooks.then(|| self.game.components(state)).flatten() {
-            Some(components) => {
-                for (place, component) in components.enumerate() {
-                    put(place, &component)?;
-                }
+        let (mut x, mut trend) = (IDENTITY, 0);
+        for component in components {
+            if let Some(heap) = self.number(trend, &component, &mut unknown)? {
+                x = add(x, heap);
             }
-            None => put(0, state)?,
+            trend = 1;
         }
         Continue(x)
     }
-}
 
-#[inline(never)]
-fn canonical_number<G: Game>(
-    game: &G,
-    hooks: bool,
-    heaps: &Numbering<G::State>,
-    component: &G::State,
-) -> Result<usize, G::State> {
-    let canonical = if hooks { game.canonical(component.clone()) } else { component.clone() };
-    heaps.get(&canonical).ok_or(canonical)
+    #[inline(always)]
+    fn number<B>(
+        &mut self,
+        trend: usize,
+        component: &G::State,
+        unknown: &mut impl FnMut(G::State) -> ControlFlow<B>,
+    ) -> ControlFlow<B, Option<usize>> {
+        // Most components are canonical as they come, so they are first looked up as they are.
+        match self.heaps.get_along(component, &mut self.trends[trend]) {
+            None => self.canonical_number(component, unknown),
+            found => Continue(found),
+        }
+    }
+
+    #[inline(never)]
+    fn canonical_number<B>(
+        &self,
+        component: &G::State,
+        unknown: &mut impl FnMut(G::State) -> ControlFlow<B>,
+    ) -> ControlFlow<B, Option<usize>> {
+        let component = component.clone();
+        let canonical = if self.hooks { self.game.canonical(component) } else { component };
+        match self.heaps.get(&canonical) {
+            None => unknown(canonical).map_continue(|()| None),
+            found => Continue(found),
+        }
+    }
 }

@@ -92,22 +92,13 @@ impl Monoid {
     pub(super) fn reduced(&self, job: &Job) -> Result<(Self, Vec<u32>), Error> {
         let _memory = job.reserve(self.order().saturating_mul(4 * self.actions.len() + 64))?;
         let mut class: Vec<u32> = self.lost.iter().map(|&lost| lost.into()).collect();
-        let (mut count, mut numbers) = (0, HashMap::default());
+        let mut count = 0;
         for action in &self.actions {
             let mut power = action.clone();
             loop {
-                numbers.clear();
-                let mut finer = Vec::with_capacity(class.len());
-                for (own, products) in class.chunks(1 << 12).zip(power.chunks(1 << 12)) {
-                    job.check()?;
-                    finer.extend(own.iter().zip(products).map(|(&own, &product)| {
-                        let fresh = numbers.len() as u32;
-                        let pair = u64::from(own) << 32 | u64::from(class[product as usize]);
-                        *numbers.entry(pair).or_insert(fresh)
-                    }));
-                }
-                class = finer;
-                if std::mem::replace(&mut count, numbers.len()) == count {
+                let finer;
+                (class, finer) = refined(&class, count.max(2), &power, job)?;
+                if std::mem::replace(&mut count, finer) == finer {
                     break;
                 }
                 power = power.iter().map(|&x| power[x as usize]).collect();
@@ -141,6 +132,31 @@ impl Monoid {
     }
 }
 
+/// Splits `count` classes by the classes that `action` leads to. Also gives the new count.
+fn refined(
+    class: &[u32],
+    count: usize,
+    action: &[u32],
+    job: &Job,
+) -> Result<(Vec<u32>, usize), Error> {
+    // Most classes stay whole, so the first part of each is found without a hash.
+    let (mut first_parts, mut other_parts) = (vec![None; count], HashMap::default());
+    let (mut finer, mut count) = (Vec::with_capacity(class.len()), 0);
+    for (classes, products) in class.chunks(1 << 14).zip(action.chunks(1 << 14)) {
+        job.check()?;
+        finer.extend(classes.iter().zip(products).map(|(&own, &product)| {
+            let target = class[product as usize];
+            let part = match *first_parts[own as usize].get_or_insert((target, count)) {
+                (first, part) if first == target => part,
+                _ => *other_parts.entry((own, target)).or_insert(count),
+            };
+            count += u32::from(part == count);
+            part
+        }));
+    }
+    Ok((finer, count as usize))
+}
+
 #[inline]
 fn steps(least: &[Least], mut element: u32) -> impl Iterator<Item = Least> {
     std::iter::from_fn(move || {
@@ -154,7 +170,8 @@ fn steps(least: &[Least], mut element: u32) -> impl Iterator<Item = Least> {
 pub(super) struct Span {
     generators: Vec<usize>,
     least: Vec<Least>,
-    codes: Vec<u64>,
+    /// For each generator, its products with the elements that need no later one.
+    actions: Vec<Vec<u32>>,
     elements: HashMap<u64, u32>,
     memory: Reservation,
 }
@@ -172,25 +189,28 @@ impl Span {
         let (mut generators, mut least, mut codes) = (Vec::new(), vec![Least::default()], vec![0]);
         let mut elements = HashMap::from_iter([(0, IDENTITY)]);
         let (mut pacer, mut memory) = (Pacer::new(job), job.reserve(0)?);
+        let mut actions = Vec::new();
         for heap in 0..heaps {
             if elements.contains_key(&add(0, heap)) {
                 continue;
             }
-            let (generator, mut rest) = (generators.len() as u32, 0);
+            let (generator, mut action) = (generators.len() as u32, Vec::new());
             generators.push(heap);
-            while let Some(&code) = codes.get(rest as usize) {
+            while let Some(&code) = codes.get(action.len()) {
                 pacer.step()?;
                 let (code, fresh) = (add(code, heap), codes.len());
                 let fresh = u32::try_from(fresh).map_err(|_| too_large())?;
-                if *elements.entry(code).or_insert(fresh) == fresh {
+                let product = *elements.entry(code).or_insert(fresh);
+                if product == fresh {
                     memory.grow(Self::BYTES_EACH)?;
                     codes.push(code);
-                    least.push(Least { generator, rest });
+                    least.push(Least { generator, rest: action.len() as u32 });
                 }
-                rest += 1;
+                memory.push(&mut action, product)?;
             }
+            actions.push(action);
         }
-        Ok(Self { generators, least, codes, elements, memory })
+        Ok(Self { generators, least, actions, elements, memory })
     }
 
     /// The element with this code, which some sum must have.
@@ -203,24 +223,20 @@ impl Span {
     }
 
     /// The monoid, with an empty P-portion. The reservation covers it.
-    pub(super) fn into_monoid(
-        mut self,
-        add: impl Fn(u64, usize) -> u64,
-        job: &Job,
-    ) -> Result<(Monoid, Reservation), Error> {
-        let order = self.codes.len();
-        self.memory.grow(order.saturating_mul(4 * self.generators.len()))?;
-        let mut actions = Vec::new();
-        for &heap in &self.generators {
-            let mut action = Vec::with_capacity(order);
-            for codes in self.codes.chunks(1 << 12) {
-                job.check()?;
-                action.extend(codes.iter().map(|&code| self.element(add(code, heap))));
+    pub(super) fn into_monoid(self, job: &Job) -> Result<(Monoid, Reservation), Error> {
+        let Self { generators, least, mut actions, mut memory, .. } = self;
+        // A product with a later element is that element's last generator times an earlier product.
+        for at in (0..actions.len()).rev() {
+            job.check()?;
+            let mut action = std::mem::take(&mut actions[at]);
+            let later = &least[action.len()..];
+            memory.make_room(&mut action, later.len())?;
+            for &Least { generator, rest } in later {
+                action.push(actions[generator as usize][action[rest as usize] as usize]);
             }
-            actions.push(action);
+            actions[at] = action;
         }
-        let Self { generators, least, memory, .. } = self;
-        Ok((Monoid { generators, actions, least, lost: vec![false; order] }, memory))
+        Ok((Monoid { generators, actions, lost: vec![false; least.len()], least }, memory))
     }
 }
 

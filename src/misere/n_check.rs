@@ -21,6 +21,8 @@ struct Pair {
 }
 
 pub(super) struct NCheck {
+    /// A heap that all the sums hold.
+    held: Option<usize>,
     /// In the order of their least sums, so that the first failure is the least.
     pairs: Vec<Pair>,
     /// For each x, the set of z with (x, z) among the pairs.
@@ -32,20 +34,38 @@ pub(super) struct NCheck {
 }
 
 impl NCheck {
-    /// The check of the sums whose elements are `wanted`. A walk never changes the product xz.
-    pub(super) fn new(
+    /// The check of all sums.
+    pub(super) fn new(table: &Table, job: &Job) -> Result<Self, Error> {
+        let won = (0..table.order()).filter(|&z| !table.monoid.lost[z]);
+        Self::starting(None, IDENTITY as usize, won, table, job)
+    }
+
+    /// The check of the sums that hold `heap`, of element `x`. Far fewer pairs are stuck then.
+    pub(super) fn holding(
+        heap: usize,
+        x: usize,
+        unexplained: &[u64],
         table: &Table,
-        wanted: impl Fn(usize) -> bool,
+        job: &Job,
+    ) -> Result<Self, Error> {
+        Self::starting(Some(heap), x, bits::elements(unexplained), table, job)
+    }
+
+    fn starting(
+        held: Option<usize>,
+        x: usize,
+        stuck_beside: impl Iterator<Item = usize>,
+        table: &Table,
         job: &Job,
     ) -> Result<Self, Error> {
         let (words, mut memory) = (table.words(), job.reserve(0)?);
         let (mut pairs, mut stuck) = (Vec::new(), Vec::new());
         job.resize(&mut stuck, table.order() * words, 0, &mut memory)?;
-        for z in (0..table.order()).filter(|&z| !table.monoid.lost[z] && wanted(z)) {
-            memory.push(&mut pairs, Pair { sum: 0, beside: z as u16, parent: 0 })?;
-            bits::flip(&mut stuck, z);
+        for z in stuck_beside {
+            memory.push(&mut pairs, Pair { sum: x as u16, beside: z as u16, parent: 0 })?;
+            bits::flip(&mut stuck[x * words..], z);
         }
-        Ok(Self { pairs, stuck, words, heaps: Vec::new(), memory })
+        Ok(Self { held, pairs, stuck, words, heaps: Vec::new(), memory })
     }
 
     fn stuck_beside(&self, x: usize) -> &[u64] {
@@ -54,7 +74,7 @@ impl NCheck {
 
     /// Whether the check fails on a sum with just one new heap, of element `x`.
     pub(super) fn fails_at_once(&self, x: usize, unexplained: &[u64]) -> bool {
-        bits::elements(unexplained.iter().copied())
+        bits::elements(unexplained)
             .any(|z| z == IDENTITY as usize || bits::contains(self.stuck_beside(z), x))
     }
 
@@ -73,9 +93,7 @@ impl NCheck {
             return Ok(Some(vec![heap]));
         }
         // Earlier sums can then stand in for this heap in any failure.
-        let is_unwanted = |z: usize| !bits::contains(self.stuck_beside(0), table.row(x)[z].into());
-        let new = unexplained.iter().zip(self.stuck_beside(x)).map(|(new, old)| new & !old);
-        if bits::elements(new).all(is_unwanted) {
+        if self.held.is_none() && bits::is_subset(unexplained, self.stuck_beside(x)) {
             return Ok(None);
         }
         let first = self.pairs.len();
@@ -107,7 +125,7 @@ impl NCheck {
                 job.check()?;
             }
             for z in quotients.of(beside) {
-                if !bits::contains(unexplained, table.times(sum.into(), z.into()) as usize) {
+                if !bits::contains(unexplained, table.monoid.times(z.into(), sum.into()) as usize) {
                     continue;
                 }
                 if u32::from(z) == IDENTITY {
@@ -134,6 +152,7 @@ impl NCheck {
                 pair = self.pairs[pair].parent as usize;
             }
         }
+        sum.splice(..0, self.held);
         sum
     }
 }

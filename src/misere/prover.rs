@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use foldhash::HashMap;
+
 use super::bits;
 use super::monoid::{IDENTITY, Monoid, Options, Sum};
 use super::n_check::NCheck;
@@ -21,7 +23,7 @@ pub(crate) struct Prover {
 impl Prover {
     pub(crate) fn new(job: &Job) -> Result<Self, Error> {
         let table = Table::new(Monoid::trivial(), Vec::new(), job)?;
-        Ok(Self { n_check: NCheck::new(&table, |_| true, job)?, table, candidate_order: None })
+        Ok(Self { n_check: NCheck::new(&table, job)?, table, candidate_order: None })
     }
 
     pub(crate) fn order(&self) -> usize {
@@ -104,6 +106,9 @@ impl Prover {
         let Self { table, n_check, .. } = self;
         let Some(won) = table.won_beside(option_images) else { return Ok(Some(IDENTITY)) };
         for x in 0..table.order() {
+            if x % 256 == 255 {
+                job.check()?;
+            }
             if bits::first_common(table.lost_beside(x), &won).is_some() {
                 continue;
             }
@@ -121,56 +126,77 @@ impl Prover {
         let mut table = extended(&self.table, options, job)?;
         loop {
             self.candidate_order = Some(table.order());
-            let suspects = suspects(&table, options, job)?;
-            let mut n_check = NCheck::new(&table, |x| suspects[x], job)?;
-            let Some(failure) = least_failure(&table, &mut n_check, options, job)? else { break };
-            drop(n_check);
+            let Some(failure) = least_failure(&table, options, job)? else { break };
             table = repaired(&table, &failure, options, job)?;
         }
-        // Later heaps need the pairs of all elements.
-        let mut n_check = NCheck::new(&table, |_| true, job)?;
-        match least_failure(&table, &mut n_check, options, job)? {
-            None => Ok(Self { table, n_check, candidate_order: None }),
-            Some(_) => Err(unsteady()),
+        // Later heaps need the pairs of all sums. This also proves the quotient with no shortcut.
+        let mut n_check = NCheck::new(&table, job)?;
+        for heap in 0..table.images.len() {
+            if let Some(Verdicts { x, p_failure, unexplained }) =
+                verdicts(&table, heap, options, job)?
+                && (p_failure.is_some()
+                    || n_check.add(heap, x, &unexplained, &table, job)?.is_some())
+            {
+                return Err(unsteady());
+            }
         }
+        Ok(Self { table, n_check, candidate_order: None })
     }
 }
 
-/// The elements that a sum can have if it fails the N-check. They are few: the sums of the earlier
-/// heaps are right, so it holds the last heap, and no move there wins it.
-fn suspects(table: &Table, options: &impl Options, job: &Job) -> Result<Vec<bool>, Error> {
-    let (heap, mut suspects) = (table.images.len() - 1, vec![false; table.order()]);
-    let x = table.images[heap] as usize;
-    if let Some(won) = table.won_beside(&table.option_images(heap, options, job)?) {
-        for z in bits::elements(table.unexplained(x, &won).into_iter()) {
-            suspects[table.row(x)[z] as usize] = true;
-        }
-    }
-    Ok(suspects)
+/// What a candidate makes of the moves in one heap.
+struct Verdicts {
+    x: usize,
+    /// The P-check: the least sum that is called lost, and has a move there to another such.
+    p_failure: Option<Sum>,
+    unexplained: Vec<u64>,
 }
 
-/// The least sum that is called lost and has a winning move, or is called won and has none.
-fn least_failure(
+/// `None` for a heap with no move.
+fn verdicts(
     table: &Table,
-    n_check: &mut NCheck,
+    heap: usize,
     options: &impl Options,
     job: &Job,
-) -> Result<Option<Sum>, Error> {
-    let (mut p_failure, mut n_failure) = (None, None);
-    for (heap, &x) in table.images.iter().enumerate() {
-        job.check()?;
-        let Some(won) = table.won_beside(&table.option_images(heap, options, job)?) else {
-            continue;
-        };
-        if let Some(z) = bits::first_common(table.lost_beside(x as usize), &won) {
+) -> Result<Option<Verdicts>, Error> {
+    job.check()?;
+    let x = table.images[heap] as usize;
+    Ok(table.won_beside(&table.option_images(heap, options, job)?).map(|won| {
+        let p_failure = bits::first_common(table.lost_beside(x), &won).map(|z| {
             let mut sum = table.monoid.least_sum(z as u32);
             sum.insert(sum.partition_point(|&other| other > heap), heap);
-            p_failure = p_failure.into_iter().chain([sum]).min();
-        }
-        if n_failure.is_none() {
-            let unexplained = table.unexplained(x as usize, &won);
-            n_failure = n_check.add(heap, x as usize, &unexplained, table, job)?;
-        }
+            sum
+        });
+        Verdicts { x, p_failure, unexplained: table.unexplained(x, &won) }
+    }))
+}
+
+/// The least sum that `table` gets wrong. It holds the newest heap, as the others are proved.
+fn least_failure(table: &Table, options: &impl Options, job: &Job) -> Result<Option<Sum>, Error> {
+    let newest = table.images.len() - 1;
+    let first = verdicts(table, newest, options, job)?.ok_or_else(unsteady)?;
+    if bits::contains(&first.unexplained, IDENTITY as usize) {
+        return Ok(Some(vec![newest]));
     }
-    Ok(p_failure.into_iter().chain(n_failure).min())
+    let mut n_check = NCheck::holding(newest, first.x, &first.unexplained, table, job)?;
+    // For each element, the others that its heaps so far are stuck beside.
+    let mut walked = HashMap::default();
+    let mut least = first.p_failure;
+    for heap in 0..=newest {
+        if least.as_ref().is_some_and(|sum| sum[..] < [newest, heap][..]) {
+            break;
+        }
+        let Some(Verdicts { x, p_failure, unexplained }) = verdicts(table, heap, options, job)?
+        else {
+            continue;
+        };
+        let (walked, mut n_failure) =
+            (walked.entry(x).or_insert_with(|| vec![0; table.words()]), None);
+        if !bits::is_subset(&unexplained, walked) {
+            bits::unite(walked, &unexplained);
+            n_failure = n_check.add(heap, x, &unexplained, table, job)?;
+        }
+        least = [least, p_failure, n_failure].into_iter().flatten().min();
+    }
+    Ok(least)
 }

@@ -60,7 +60,7 @@ impl<'a> Product<'a> {
     ) -> Result<Table, Error> {
         let _images = job.reserve(2 * heaps * size_of::<u32>())?;
         let images: Vec<_> = (0..heaps).map(|heap| span.element(self.add(0, heap))).collect();
-        let (mut monoid, _memory) = span.into_monoid(|code, heap| self.add(code, heap), job)?;
+        let (mut monoid, _memory) = span.into_monoid(job)?;
         mark_losses(&mut monoid, &images, options, job)?;
         let (reduced, class) = monoid.reduced(job)?;
         Table::new(reduced, images.iter().map(|&image| class[image as usize]).collect(), job)
@@ -113,11 +113,13 @@ pub(super) fn repaired(
     job: &Job,
 ) -> Result<Table, Error> {
     let counter = |copies: &[usize]| {
-        let index = table.index_of(table.images[copies[0]]).max(copies.len() - 1) as u64;
+        let index = table.index_of(table.images[copies[0]]).max(copies.len() - 1).max(2) as u64;
         let period = (index.saturating_sub(4) & !1).max(2);
         Counter { heap: copies[0], index, period }
     };
-    let counters: Vec<_> = failure.chunk_by(|a, b| a == b).map(counter).collect();
+    let mut counters: Vec<_> = failure.chunk_by(|a, b| a == b).map(counter).collect();
+    // The newest heap is counted already, so it is the least likely to help.
+    counters.rotate_left(1);
     let heaps = table.images.len();
     for size in 1..=counters.len() {
         let mut chosen: Vec<_> = (0..size).collect();

@@ -1,17 +1,20 @@
-//! A candidate quotient, with its whole multiplication table.
+//! A candidate quotient, with its multiplication table.
+
+use std::sync::OnceLock;
 
 use super::bits;
 use super::monoid::{IDENTITY, Least, Monoid, Options, too_large};
 use crate::control::{Job, Reservation};
 use crate::error::Error;
 
+/// Most candidates fail after a look at a few rows, so each row is made on first use.
 pub(super) struct Table {
     pub(super) monoid: Monoid,
     /// The element of each heap.
     pub(super) images: Vec<u32>,
-    products: Vec<u16>,
+    rows: Vec<OnceLock<Box<[u16]>>>,
     /// For each x, the set of z with xz in the P-portion.
-    lost_beside: Vec<u64>,
+    lost_beside: Vec<OnceLock<Box<[u64]>>>,
     memory: Reservation,
 }
 
@@ -29,24 +32,13 @@ fn lost_among(elements: &[u16], monoid: &Monoid) -> u64 {
 impl Table {
     pub(super) fn new(monoid: Monoid, images: Vec<u32>, job: &Job) -> Result<Self, Error> {
         let order = monoid.order();
-        let listed = order * (4 * monoid.actions.len() + 16) + 4 * images.capacity();
-        let mut memory = job.reserve(listed)?;
-        let (mut products, mut lost_beside) = (Vec::new(), Vec::new());
-        job.admit((order as u64).pow(2), size_of::<u16>())?;
+        let each = 2 * order + order / 8 + 4 * monoid.actions.len() + 128;
+        let memory =
+            job.reserve(order.saturating_mul(each).saturating_add(4 * images.capacity()))?;
         let last = u16::try_from(order - 1).map_err(|_| too_large())?;
-        memory.make_room(&mut products, order * order)?;
-        memory.make_room(&mut lost_beside, order * order.div_ceil(64))?;
-        products.extend(0..=last);
-        for (x, &Least { generator, rest }) in monoid.least.iter().enumerate() {
-            job.check()?;
-            if x > 0 {
-                let action = &monoid.actions[generator as usize];
-                products.extend_from_within(rest as usize * order..(rest as usize + 1) * order);
-                products[x * order..].iter_mut().for_each(|y| *y = action[*y as usize] as u16);
-            }
-            lost_beside.extend(products[x * order..].chunks(64).map(|ys| lost_among(ys, &monoid)));
-        }
-        Ok(Self { monoid, images, products, lost_beside, memory })
+        let (mut rows, lost_beside) = (vec![OnceLock::new(); order], vec![OnceLock::new(); order]);
+        rows[IDENTITY as usize] = OnceLock::from(Box::from_iter(0..=last));
+        Ok(Self { monoid, images, rows, lost_beside, memory })
     }
 
     pub(super) fn order(&self) -> usize {
@@ -60,17 +52,33 @@ impl Table {
 
     #[inline]
     pub(super) fn row(&self, x: usize) -> &[u16] {
-        &self.products[x * self.order()..][..self.order()]
+        self.rows[x].get().map_or_else(|| self.make_row(x), |row| row)
     }
 
+    /// Makes the rows along the least sum of `x`, each from the one before.
+    #[cold]
+    fn make_row(&self, x: usize) -> &[u16] {
+        let rests = std::iter::successors(Some(x), |&x| Some(self.monoid.least[x].rest as usize));
+        let missing: Vec<_> = rests.take_while(|&x| self.rows[x].get().is_none()).collect();
+        for &x in missing.iter().rev() {
+            let Least { generator, rest } = self.monoid.least[x];
+            let action = &self.monoid.actions[generator as usize][..];
+            let products = self.row(rest as usize).iter().map(|&y| action[y as usize] as u16);
+            self.rows[x].get_or_init(|| products.collect());
+        }
+        self.row(x)
+    }
+
+    /// This makes the row of `x`, so that should be the factor that recurs.
     #[inline]
     pub(super) fn times(&self, x: u32, y: u32) -> u32 {
-        self.products[x as usize * self.order() + y as usize].into()
+        self.row(x as usize)[y as usize].into()
     }
 
     #[inline]
     pub(super) fn lost_beside(&self, x: usize) -> &[u64] {
-        &self.lost_beside[x * self.words()..][..self.words()]
+        let words = || self.row(x).chunks(64).map(|ys| lost_among(ys, &self.monoid)).collect();
+        self.lost_beside[x].get_or_init(words)
     }
 
     pub(super) fn make_room_for_a_heap(&mut self) -> Result<(), Error> {
@@ -85,7 +93,7 @@ impl Table {
         job: &Job,
     ) -> Result<Vec<bool>, Error> {
         let mut found = vec![false; self.order()];
-        let add = |x, heap: usize| self.times(x, self.images[heap]);
+        let add = |x, heap: usize| self.times(self.images[heap], x);
         options.visit(heap, add, |y| found[y as usize] = true, job)?;
         Ok(found)
     }
@@ -95,7 +103,7 @@ impl Table {
         let mut options = (0..).zip(option_images).filter(|&(_, &found)| found);
         let mut won = self.lost_beside(options.next()?.0).to_vec();
         for (y, _) in options {
-            won.iter_mut().zip(self.lost_beside(y)).for_each(|(won, lost)| *won |= lost);
+            bits::unite(&mut won, self.lost_beside(y));
         }
         Some(won)
     }
@@ -116,7 +124,7 @@ impl Table {
             if let Some(index) = exponents[power as usize].replace(exponent) {
                 return index;
             }
-            (power, exponent) = (self.times(power, x), exponent + 1);
+            (power, exponent) = (self.times(x, power), exponent + 1);
         }
     }
 }

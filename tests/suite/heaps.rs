@@ -1,3 +1,7 @@
+mod heap_game;
+mod subtraction;
+mod text;
+
 use std::collections::BTreeSet;
 
 use impartial::games::heaps::{Heaps, Replace, Take};

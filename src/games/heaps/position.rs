@@ -88,9 +88,12 @@ impl Heaps {
 
 // Lists are short, so these go word by word where the derived ones would call out for bytes.
 impl PartialEq for Heaps {
-    #[inline]
+    #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
-        self.0.len() == other.0.len() && self.0.iter().zip(&other.0).all(|(a, b)| a == b)
+        match (self.sizes(), other.sizes()) {
+            ([a], [b]) => a == b,
+            (a, b) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a == b),
+        }
     }
 }
 

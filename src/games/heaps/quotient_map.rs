@@ -69,7 +69,7 @@ impl<R: HeapRules> Sequence<QuotientMap<R>> {
     #[inline]
     fn is_lost_beside(&self, x: u32, sizes: &[u64]) -> bool {
         let prover = &self.table().prover;
-        prover.is_lost(sizes.iter().fold(x, |x, &size| prover.times(x, self.get(size) as u32)))
+        prover.is_lost(sizes.iter().fold(x, |x, &size| prover.times(self.get(size) as u32, x)))
     }
 }
 
