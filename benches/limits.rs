@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use impartial::{Error, Limits};
 
 fn measure(case: &str, limit: &str) {
-    let (seconds, memory) = if limit == "memory" { (20, 48 << 20) } else { (3, 4 << 30) };
+    let (seconds, memory) = if limit == "memory" { (20, 48 << 20) } else { (3, greedy::PLENTY) };
     let (time, start) = (Duration::from_secs(seconds), Instant::now());
     greedy::run(case, Limits::default().time_limit(time), memory, |error| {
         let (late, peak) =

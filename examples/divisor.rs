@@ -3,7 +3,9 @@
 mod common;
 
 use std::io::{Write, stdout};
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::Parser;
 use impartial::games::divisor::Numbers;
@@ -21,6 +23,12 @@ struct Args {
     /// Add a column of Grundy values, which take much longer
     #[arg(long)]
     grundy: bool,
+    /// Resume from this file, and save there as the work goes on; needs `--features serde`
+    #[arg(long)]
+    file: Option<PathBuf>,
+    /// The seconds of work between saves
+    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = common::parse_seconds)]
+    interval: Duration,
     #[command(flatten)]
     limits: common::LimitFlags,
 }
@@ -35,14 +43,36 @@ fn run(args: &Args) -> common::Result {
     }
     // One solver for all n, since they have many positions in common.
     let mut solver = Solver::new(Divisor).limits(args.limits.limits());
-    let mut out = stdout().lock();
+    match &args.file {
+        #[cfg(feature = "serde")]
+        Some(path) => {
+            solver.checkpoint(path, args.interval)?;
+            // A checkpoint may leave out the last moments of work.
+            if print_picks(args, &mut solver)? > 0 {
+                solver.save(path)?;
+            }
+            Ok(())
+        }
+        #[cfg(not(feature = "serde"))]
+        Some(_) => Err("--file needs the serde feature; run with --all-features".into()),
+        None => print_picks(args, &mut solver).map(drop),
+    }
+}
+
+/// Returns the number of positions searched.
+fn print_picks(args: &Args, solver: &mut Solver<Divisor>) -> common::Result<u64> {
+    let (mut out, mut searched) = (stdout().lock(), 0);
     writeln!(out, "n\twinning_picks{}", if args.grundy { "\tgrundy" } else { "" })?;
     for n in args.from..=args.last {
         let numbers = Numbers::up_to(n)?;
         let picks: Vec<_> = solver.winning_moves(&numbers)?.iter().map(u32::to_string).collect();
-        let value =
-            if args.grundy { format!("\t{}", solver.grundy(&numbers)?) } else { String::new() };
+        searched += solver.stats().positions;
+        let mut value = String::new();
+        if args.grundy {
+            value = format!("\t{}", solver.grundy(&numbers)?);
+            searched += solver.stats().positions;
+        }
         writeln!(out, "{n}\t{}{value}", picks.join(","))?;
     }
-    Ok(())
+    Ok(searched)
 }

@@ -1,8 +1,10 @@
-//! A user's game, and the solvers that a user would write for it by hand.
+//! What the benchmarks share. Here: a user's game, and the solvers that a user would write for it.
 #![allow(dead_code, reason = "each benchmark uses only some of this")]
 
 #[path = "../../tests/common/peak.rs"]
 pub mod peak;
+pub mod queens;
+pub mod race;
 
 use std::collections::HashMap;
 

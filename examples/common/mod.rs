@@ -44,7 +44,7 @@ fn parse_size(text: &str) -> std::result::Result<usize, &'static str> {
     }
 }
 
-fn parse_seconds(text: &str) -> std::result::Result<Duration, &'static str> {
+pub fn parse_seconds(text: &str) -> std::result::Result<Duration, &'static str> {
     let seconds = text.trim().trim_end_matches('s').parse().ok();
     seconds
         .and_then(|s| Duration::try_from_secs_f64(s).ok())

@@ -9,7 +9,6 @@ use std::time::Duration;
 use super::{Instant, Ledger, Limits, Method, Reservation, Stats};
 use crate::error::Error;
 
-const MILLISECONDS_BETWEEN_REPORTS: u64 = 100;
 const MOST_THREADS: usize = 256;
 
 /// A running query, as an [`Engine`](crate::Engine) sees it: its limits and its progress.
@@ -33,7 +32,8 @@ struct Shared {
     expected: AtomicU64,
     /// One bit for each [`Method`] used.
     methods: AtomicU8,
-    next_report: AtomicU64,
+    /// In microseconds from the start.
+    latest_report: AtomicU64,
 }
 
 impl Job {
@@ -54,7 +54,7 @@ impl Job {
             positions: AtomicU64::new(0),
             expected: AtomicU64::new(0),
             methods: AtomicU8::new(0),
-            next_report: AtomicU64::new(MILLISECONDS_BETWEEN_REPORTS),
+            latest_report: AtomicU64::new(0),
         });
         Self { shared, deadline: None }
     }
@@ -98,9 +98,10 @@ impl Job {
     /// Fails if the query is cancelled or out of time, and reports progress when that is due.
     pub fn check(&self) -> Result<(), Error> {
         self.check_stop()?;
-        let Shared { limits, start, next_report, .. } = &*self.shared;
+        let Shared { limits, start, latest_report, .. } = &*self.shared;
         if let Some(callback) = &limits.progress
-            && start.elapsed().as_millis() as u64 >= next_report.load(Relaxed)
+            && start.elapsed().saturating_sub(Duration::from_micros(latest_report.load(Relaxed)))
+                >= limits.progress_interval
         {
             let mut report = match callback.try_lock() {
                 Ok(report) => report,
@@ -109,8 +110,7 @@ impl Job {
                 Err(TryLockError::WouldBlock) => return Ok(()),
             };
             report(&self.stats());
-            let now = start.elapsed().as_millis() as u64;
-            next_report.store(now + MILLISECONDS_BETWEEN_REPORTS, Relaxed);
+            latest_report.store(start.elapsed().as_micros() as u64, Relaxed);
         }
         Ok(())
     }

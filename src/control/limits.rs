@@ -31,13 +31,22 @@ pub struct Limits {
     pub(super) forgets: bool,
     pub(super) cancel: Option<CancelToken>,
     pub(super) progress: Option<Callback>,
+    pub(super) progress_interval: Duration,
 }
 
 impl Default for Limits {
     /// 4 GiB, no time limit and every core.
     fn default() -> Self {
         let memory = usize::try_from(4u64 << 30).unwrap_or(usize::MAX / 2);
-        Self { memory, time: None, threads: 0, forgets: false, cancel: None, progress: None }
+        Self {
+            memory,
+            time: None,
+            threads: 0,
+            forgets: false,
+            cancel: None,
+            progress: None,
+            progress_interval: Duration::from_millis(100),
+        }
     }
 }
 
@@ -75,6 +84,11 @@ impl Limits {
     /// Calls `report` about ten times a second while work goes on, from any of its threads.
     pub fn on_progress(self, report: impl FnMut(&Stats) + Send + 'static) -> Self {
         Self { progress: Some(Arc::new(Mutex::new(report))), ..self }
+    }
+
+    /// The least time between two reports of progress. The default is 100 ms.
+    pub fn progress_interval(self, interval: Duration) -> Self {
+        Self { progress_interval: interval, ..self }
     }
 }
 

@@ -9,6 +9,7 @@ use crate::values::{Nimber, Outcome, Play};
 /// A pointer to a game is that game, hooks included.
 macro_rules! forward_game {
     ($pointer:ty $(, $bound:path)?) => {
+        #[deny(clippy::missing_trait_methods, reason = "a default here would hide the game's hook")]
         impl<G: Game $(+ $bound)?> Game for $pointer {
             type State = G::State;
             const KNOWS_MISERE: bool = G::KNOWS_MISERE;
@@ -59,6 +60,7 @@ macro_rules! forward_game {
             }
         }
 
+        #[deny(clippy::missing_trait_methods, reason = "a default here would hide the game's hook")]
         impl<G: NamedMoves $(+ $bound)?> NamedMoves for $pointer {
             type Move = G::Move;
 

@@ -9,6 +9,7 @@
 //! | [`Nim`] | [`heaps::Heaps`] | [`heaps::Take`] |
 //! | [`Subtraction`] | `u64` | the stones taken |
 //! | [`Octal`], [`GrundysGame`] | [`heaps::Heaps`] | [`heaps::Replace`] |
+//! | [`HeapGame`], from a closure | [`heaps::Heaps`] | [`heaps::Leave`] |
 //! | [`Wythoff`] | [`wythoff::Piles`] | [`wythoff::Take`] |
 //! | [`Cram`] | [`cram::Grid`] | [`cram::Domino`] |
 //! | [`Poset`] | [`poset::Elements`] | the element picked |
@@ -40,7 +41,7 @@ pub use {
     cram::Cram,
     divisor::Divisor,
     ferguson::Ferguson,
-    heaps::{GrundysGame, Nim, Octal, Period, Subtraction},
+    heaps::{GrundysGame, HeapGame, Nim, Octal, Period, Subtraction},
     node_kayles::NodeKayles,
     poset::Poset,
     sum::{Sum, SumOf},

@@ -4,12 +4,18 @@ use impartial::games::chomp::Table;
 use impartial::games::{Cram, FnGame, Octal};
 use impartial::{Chomp, Divisor, Error, Game, Limits, Solver};
 
-pub const CASES: [&str; 11] = [
+/// 4 GiB, or as much as a 32-bit process can be given.
+pub const PLENTY: usize = if usize::BITS > 32 { (4u64 << 30) as usize } else { usize::MAX / 2 };
+
+pub const CASES: [&str; 14] = [
     "wide memo",
     "deep stack",
     "heap states",
     "endless successors",
     "retrograde",
+    "smith values",
+    "table",
+    "table with cycles",
     "deep parts",
     "cram",
     "divisor",
@@ -37,6 +43,10 @@ impl Game for Onwards {
     }
 }
 
+fn endless_with_cycles() -> impl Game<State = u64> {
+    FnGame::new(|&n: &u64| [0, n + 1, n + 2])
+}
+
 /// Runs `case` under `limits`, and hands its error to `stopped` before the solver is dropped.
 /// The Chomp boards are sized to pass the first estimate against `memory` bytes, and fail later.
 pub fn run(case: &str, limits: Limits, memory: usize, stopped: impl FnOnce(Error)) {
@@ -58,8 +68,22 @@ pub fn run(case: &str, limits: Limits, memory: usize, stopped: impl FnOnce(Error
             value(FnGame::new(|&n: &u64| 1..if n == 0 { u64::MAX } else { 0 }), 0, limits, stopped);
         }
         "retrograde" => {
-            let mut solver = Solver::new(FnGame::new(|&n: &u64| [0, n + 1, n + 2])).limits(limits);
+            let mut solver = Solver::new(endless_with_cycles()).limits(limits);
             stopped(solver.outcome(&0).unwrap_err());
+        }
+        "smith values" => {
+            let mut solver = Solver::new(endless_with_cycles()).limits(limits);
+            stopped(solver.smith_value(&0).unwrap_err());
+        }
+        "table" => {
+            let mut solver = Solver::new(endless_with_cycles()).limits(limits);
+            stopped(solver.tabulate(0..1 << 20).outcomes().unwrap_err());
+        }
+        "table with cycles" => {
+            let len = memory as u64 / 8;
+            let game =
+                FnGame::new(move |&n: &u64| (1..100).map(move |step| (n + step * step) % len));
+            stopped(Solver::new(game).limits(limits).tabulate(0..len).remoteness().unwrap_err());
         }
         "deep parts" => value(Onwards, Box::new(0), limits, stopped),
         "cram" => value(Cram, "7x9".parse().unwrap(), limits, stopped),

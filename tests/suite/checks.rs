@@ -69,6 +69,52 @@ fn each_unsound_hook_is_named_with_its_position() {
     }
 }
 
+/// A chain, with a bound that is right only for its top.
+struct Boaster;
+
+impl Game for Boaster {
+    type State = u64;
+
+    fn successors(&self, heap: &u64) -> impl Iterator<Item = u64> {
+        heap.checked_sub(1).into_iter()
+    }
+    fn reachable_at_least(&self, _: &u64) -> u64 {
+        1000
+    }
+}
+
+#[test]
+fn a_bound_is_held_against_each_position() {
+    let fault = Solver::new(Boaster).check_hooks([1000]).unwrap().unwrap();
+    assert_eq!((fault.hook, fault.state), (Hook::ReachableAtLeast, 0));
+}
+
+/// Two Nim heaps, as the digits of a number. Cancelling equal ones keeps the value, but not the game.
+struct TwoHeaps {
+    cancels: bool,
+}
+
+impl Game for TwoHeaps {
+    type State = u64;
+
+    fn successors(&self, &heaps: &u64) -> impl Iterator<Item = u64> {
+        (1..=heaps % 10)
+            .chain((1..=heaps / 10).map(|tens| 10 * tens))
+            .map(move |taken| heaps - taken)
+    }
+    fn components(&self, &heaps: &u64) -> Option<impl Iterator<Item = u64>> {
+        let cancelled = self.cancels && heaps / 10 == heaps % 10;
+        Some([heaps / 10, heaps % 10].into_iter().filter(move |_| !cancelled))
+    }
+}
+
+#[test]
+fn components_must_be_the_same_game() {
+    assert_eq!(Solver::new(TwoHeaps { cancels: false }).check_hooks([34]), Ok(None));
+    let fault = Solver::new(TwoHeaps { cancels: true }).check_hooks([34]).unwrap().unwrap();
+    assert_eq!((fault.hook, fault.state % 11), (Hook::Components, 0));
+}
+
 #[test]
 fn normal_play_hooks_do_not_leak_into_misere_play() {
     let mut solver = Solver::new(Liar(None)).play(Play::Misere);

@@ -1,12 +1,15 @@
 //! Stopping, refusing and carrying on. How soon a stop comes is measured in `benches/limits.rs`.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::mpsc;
 use std::time::Duration;
 
 use impartial::games::ferguson::Boxes;
 use impartial::games::{Cram, FnGame};
-use impartial::{CancelToken, Chomp, Divisor, Error, Ferguson, Game, Limits, Outcome, Solver};
+use impartial::{
+    CancelToken, Chomp, Divisor, Error, Ferguson, Game, Limits, Outcome, Solver, Stats,
+};
 
 use crate::memory::greedy;
 use crate::support::parse;
@@ -15,7 +18,7 @@ use crate::support::parse;
 fn every_method_obeys_the_time_limit() {
     let limit = Duration::from_millis(20);
     for case in greedy::CASES {
-        greedy::run(case, Limits::default().time_limit(limit), 4 << 30, |error| {
+        greedy::run(case, Limits::default().time_limit(limit), greedy::PLENTY, |error| {
             assert!(
                 matches!(error, Error::TimeLimit { limit: given, .. } if given == limit),
                 "{case}: {error}"
@@ -33,7 +36,9 @@ fn every_method_reports_progress_and_can_be_cancelled_from_another_thread() {
             .cancel_token(token.clone())
             .on_progress(move |stats| _ = sender.send(*stats));
         let watcher = std::thread::spawn(move || (reports.recv().unwrap(), token.cancel()).0);
-        greedy::run(case, limits, 4 << 30, |error| assert_eq!(error, Error::Cancelled, "{case}"));
+        greedy::run(case, limits, greedy::PLENTY, |error| {
+            assert_eq!(error, Error::Cancelled, "{case}")
+        });
         let stats = watcher.join().unwrap();
         assert!(stats.memory > 0 && stats.method.is_some(), "{case}: {stats:?}");
     }
@@ -100,15 +105,41 @@ fn a_stop_for_memory_leaves_the_solver_usable() {
 
 #[test]
 fn a_stopped_sweep_carries_on() {
-    let mut solver = Solver::new(Chomp).time_limit(Duration::from_millis(2));
-    let board = parse("12x12");
-    for _ in 0..20 {
-        assert!(matches!(
-            solver.grundy(&board).map(u64::from),
-            Ok(41) | Err(Error::TimeLimit { .. })
-        ));
+    let (board, token) = (parse("12x12"), CancelToken::new());
+    let mut fresh = Solver::new(Chomp).threads(1);
+    assert_eq!(fresh.grundy(&board), Ok(41.into()));
+    let (all, canceller) = (fresh.stats().positions, token.clone());
+    let halfway =
+        move |stats: &Stats| (stats.positions > all / 2).then(|| canceller.cancel()).unwrap_or(());
+    let limits = Limits::default().threads(1).progress_interval(Duration::ZERO);
+    let mut solver =
+        Solver::new(Chomp).limits(limits.cancel_token(token.clone()).on_progress(halfway));
+    assert_eq!(solver.grundy(&board), Err(Error::Cancelled));
+    let first = solver.stats().positions;
+    token.reset();
+    assert_eq!(solver.grundy(&board), Ok(41.into()));
+    assert_eq!(first + solver.stats().positions, all);
+}
+
+#[test]
+fn a_callback_that_panicked_is_called_again() {
+    let (sender, calls) = mpsc::channel();
+    let report = move |_: &Stats| {
+        sender.send(()).unwrap();
+        panic!("in the callback");
+    };
+    let limits = Limits::default().progress_interval(Duration::ZERO).on_progress(report);
+    let mut solver = Solver::new(Chomp).limits(limits);
+    for _ in 0..2 {
+        assert!(catch_unwind(AssertUnwindSafe(|| solver.grundy(&parse("5x5")))).is_err());
     }
-    assert_eq!(solver.time_limit(Duration::MAX).grundy(&board), Ok(41.into()));
+    assert_eq!(calls.try_iter().count(), 2);
+}
+
+#[test]
+fn main_shows_the_message_of_an_error() {
+    let error = Solver::new(Chomp).grundy(&parse("24x25")).unwrap_err();
+    assert!(format!("{error:?}").contains("over the memory limit of"), "{error:?}");
 }
 
 #[test]

@@ -2,9 +2,14 @@
 
 mod checks;
 mod chomp;
+mod chomp_table;
 mod cram;
+mod cycles;
 mod divisor;
+mod endless;
+mod engines;
 mod ferguson;
+mod graphs;
 mod heaps;
 mod limits;
 mod memory;
@@ -12,11 +17,17 @@ mod misere;
 mod node_kayles;
 mod pictures;
 mod poset;
+mod proofs;
 mod random_graphs;
 #[cfg(feature = "serde")]
+mod saving;
+mod search;
+#[cfg(feature = "serde")]
 mod serialization;
+mod spaces;
 mod sums;
 mod support;
-mod table;
+mod table_files;
+mod tables;
 mod text;
 mod wythoff;

@@ -1,6 +1,7 @@
+use impartial::games::chomp::Bite;
 use impartial::games::divisor::Numbers;
 use impartial::games::ferguson::Boxes;
-use impartial::games::sum::Side;
+use impartial::games::sum::{InPart, Side};
 use impartial::games::{Graph, Nim, Sum, SumOf};
 use impartial::{Chomp, Divisor, Ferguson, NamedMoves, Outcome, Solver};
 use proptest::prelude::*;
@@ -71,4 +72,30 @@ fn beside_lost_parts_one_winning_move_needs_no_value() {
     let (won, lost) = (parse("1000x1000"), parse("1000000,999999"));
     let found = Solver::new(SumOf::new(Chomp)).winning_move(&vec![lost, won]).unwrap();
     assert_eq!(found.unwrap().to_string(), "part 1: 2,2");
+}
+
+#[test]
+fn passing_is_a_move_of_the_part_that_can_pass() {
+    let graph = || Graph::new([(1u8, 1u8)]);
+    let chosen = Solver::new(SumOf::new(graph())).best_move(&vec![0, 1]);
+    assert_eq!(chosen, Ok(Some(InPart { part: 1, chosen: 1 })));
+    assert_eq!(
+        Solver::new(Sum::new(graph(), graph())).best_move(&(0, 1)),
+        Ok(Some(Side::Right(1)))
+    );
+}
+
+#[test]
+fn the_winning_moves_of_a_long_sum_take_linear_memory() {
+    let mut solver = Solver::new(SumOf::new(Graph::new([(1u8, 0u8)]))).memory_limit(4 << 20);
+    let moves = solver.winning_moves(&vec![1; 24_001]).unwrap();
+    assert!(moves.into_iter().eq((0..24_001).map(|part| InPart { part, chosen: 0 })));
+}
+
+#[test]
+fn the_moves_of_sums_parse_as_they_print() {
+    let nested = Side::<u32, _>::Right(InPart { part: 2, chosen: Bite { row: 4, column: 9 } });
+    assert_eq!(nested.to_string().parse(), Ok(nested));
+    assert_eq!(" Right : PART 2:4 9\r\n".parse(), Ok(nested));
+    assert!("middle: 3".parse::<Side<u32, u32>>().unwrap_err().to_string().contains("no side"));
 }

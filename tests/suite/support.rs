@@ -2,12 +2,14 @@
 
 use std::collections::HashSet;
 use std::fmt::Debug;
+use std::path::PathBuf;
 use std::process::Command;
 use std::str::FromStr;
 
 use impartial::{NamedMoves, Outcome, Play, Solver};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use tempfile::TempDir;
 
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -24,6 +26,13 @@ pub fn plays() -> impl Strategy<Value = Play> {
 
 pub fn parse<T: FromStr<Err: Debug>>(text: &str) -> T {
     text.parse().unwrap()
+}
+
+/// A path in a new folder, which lasts as long as the first value.
+pub fn scratch() -> (TempDir, PathBuf) {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("saved");
+    (folder, path)
 }
 
 /// The rows of a file in `tests/data`.

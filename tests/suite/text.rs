@@ -47,7 +47,7 @@ fn usual_spellings_parse() {
         &["1000000", "1_000_000\r\n", "1-1000000", "{1..=1000000}"],
     );
     assert_spelled(Numbers::new([2, 3, 5]), &["{2,3,5}", "5 3 2", "[2-3, 5]"]);
-    assert_spelled(Numbers::new([7]), &["{7}", "[7]", "7,"]);
+    assert_spelled(Numbers::new([7]), &["{7}", "[7]", "{7,}"]);
     assert_spelled(Numbers::new([]), &["{}", "[ ]"]);
     assert_spelled(Ok(Heaps::new([])), &["[]"]);
     assert_spelled(Ok(Octal::kayles()), &["0.77", ".77", "0.770\n", "·77"]);

@@ -8,6 +8,7 @@ use foldhash::{HashMap, HashSet};
 use crate::error::{Error, abridged};
 use crate::game::{Game, NamedMoves};
 use crate::games::support::edge_list::EdgeList;
+use crate::games::support::plain::rules_id;
 
 /// Move a token along an edge of a directed graph. Cycles and self-loops are allowed.
 ///
@@ -112,6 +113,11 @@ impl<Node: Clone + Eq + Hash + Debug + Send + Sync> Game for Graph<Node> {
     fn successors(&self, node: &Node) -> impl Iterator<Item = Node> {
         let targets = self.places.get(node).map_or(&[][..], |&place| &self.targets[place]);
         targets.iter().map(|&place| self.nodes[place].clone())
+    }
+
+    fn rules_id(&self) -> String {
+        let edges = self.edges.iter().map(|&(from, to)| (&self.nodes[from], &self.nodes[to]));
+        rules_id("Graph", edges.map(|edge| format!("{edge:?}")))
     }
 }
 

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::hint::select_unpredictable;
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
-use crate::games::support::adapter::Plain;
+use crate::games::support::plain::Plain;
 
 pub(super) trait Cells:
     Copy

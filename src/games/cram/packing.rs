@@ -42,8 +42,11 @@ impl Packer for GridPacker {
     fn build(&self, frame: &Frame, builder: Builder<'_>) -> Built<Grid> {
         match *frame {
             Frame::Small => builder.solver(Regions(Small)),
-            Frame::Medium(stride) => builder.solver(Regions(Tall::<u64>::new(stride))),
-            Frame::Large(stride) => builder.solver(Regions(Tall::<u128>::new(stride))),
+            Frame::Medium(stride @ 1..=8) => builder.solver(Regions(Tall::<u64>::new(stride))),
+            Frame::Large(stride @ 1..=11) => builder.solver(Regions(Tall::<u128>::new(stride))),
+            _ => Err(Error::InvalidRules(format!(
+                "no grid has the packing {frame:?}; use another file"
+            ))),
         }
     }
 }

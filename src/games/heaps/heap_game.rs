@@ -141,6 +141,19 @@ impl NamedMoves for HeapGame {
         Ok(heaps.replaced(leave.heap, wanted.sizes()))
     }
 
+    fn apply_listed(&self, heaps: &Heaps, leave: &Leave) -> Result<Heaps, Error> {
+        heaps.size_of_heap(leave.heap)?;
+        Ok(heaps.replaced(leave.heap, leave.left.sizes()))
+    }
+
+    fn summands(
+        &self,
+        heaps: &Heaps,
+    ) -> Option<impl Iterator<Item = (Heaps, impl Fn(Leave) -> Leave)>> {
+        let sizes = heaps.sizes().iter().enumerate();
+        Some(sizes.map(|(heap, &size)| (Heaps::from(size), move |chosen| Leave { heap, ..chosen })))
+    }
+
     fn moves_toward(&self, from: &Heaps, to: &Heaps) -> impl Iterator<Item = Leave> {
         let (from, to) = (from.sizes(), to.sizes());
         // The heaps before and after the one replaced stay as they are.

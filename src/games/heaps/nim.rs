@@ -32,6 +32,18 @@ fn bouton(sum: u64, large: usize, play: Play) -> u64 {
     sum ^ u64::from(play == Play::Misere && large == 0)
 }
 
+fn takes_leaving(heaps: &Heaps, value: u64, play: Play) -> impl Iterator<Item = Take> {
+    let (sum, large) = summary(heaps);
+    heaps.0.iter().enumerate().filter_map(move |(heap, &size)| {
+        let (sum, large) = (sum ^ size, large - usize::from(size > 1));
+        let fits = |&left: &u64| {
+            left < size && bouton(sum ^ left, large + usize::from(left > 1), play) == value
+        };
+        let left = [value ^ sum, value ^ sum ^ 1].into_iter().find(fits)?;
+        Some(Take { heap, stones: size - left })
+    })
+}
+
 fn with_heap(heaps: &Heaps, heap: usize, size: u64) -> Heaps {
     let mut heaps = heaps.clone();
     heaps.0[heap] = size;
@@ -79,17 +91,8 @@ impl Game for Nim {
         value: Nimber,
         play: Play,
     ) -> Option<impl Iterator<Item = Heaps>> {
-        let ((sum, large), value) = (summary(heaps), value.get());
-        Some(heaps.0.iter().enumerate().filter_map(move |(heap, &size)| {
-            let (sum, large) = (sum ^ size, large - usize::from(size > 1));
-            let fits = |&left: &u64| {
-                left < size && bouton(sum ^ left, large + usize::from(left > 1), play) == value
-            };
-            [value ^ sum, value ^ sum ^ 1]
-                .into_iter()
-                .find(fits)
-                .map(|left| with_heap(heaps, heap, left))
-        }))
+        let takes = takes_leaving(heaps, value.get(), play);
+        Some(takes.map(|Take { heap, stones }| with_heap(heaps, heap, heaps.0[heap] - stones)))
     }
 }
 
@@ -118,5 +121,17 @@ impl NamedMoves for Nim {
         let shrunk =
             from.0.iter().zip(&to.0).enumerate().filter(|(_, (before, after))| before > after);
         shrunk.map(|(heap, (before, after))| Take { heap, stones: before - after })
+    }
+
+    fn known_winning_moves(&self, heaps: &Heaps, play: Play) -> Option<impl Iterator<Item = Take>> {
+        Some(takes_leaving(heaps, 0, play))
+    }
+
+    fn summands(
+        &self,
+        heaps: &Heaps,
+    ) -> Option<impl Iterator<Item = (Heaps, impl Fn(Take) -> Take)>> {
+        let sizes = heaps.0.iter().enumerate();
+        Some(sizes.map(|(heap, &size)| (Heaps::from(size), move |take| Take { heap, ..take })))
     }
 }

@@ -14,10 +14,11 @@ use crate::games::support::bit_set::BitSet;
 use crate::games::support::erasing::{Labels, Links, NormalForm, Symmetries};
 use crate::games::support::words::Set;
 use crate::solver::Solver;
-use crate::values::{Nimber, Outcome, Play};
+use crate::values::{Known, Nimber, Outcome, Play};
 
 /// Enough for the queens on 19x19.
 const WORDS: usize = 6;
+pub(super) const MOST_VERTICES: usize = 64 * WORDS;
 
 type Position = (Set<WORDS>, u16);
 
@@ -29,7 +30,7 @@ pub(super) fn suits(around: &[BitSet], position: &BitSet) -> bool {
     /// Either search is quick on so few vertices.
     const FEW: usize = 24;
 
-    if around.len() > 64 * WORDS || position.len() <= FEW {
+    if around.len() > MOST_VERTICES || position.len() <= FEW {
         return false;
     }
     let mut left = position.clone();
@@ -128,6 +129,19 @@ impl Packed<Vertices> for Dense {
             value += 1;
         }
         Ok(Nimber::new(value))
+    }
+
+    fn known(solver: &mut Solver<Self>, vertices: &Vertices, job: &Job) -> Result<Known, Error> {
+        let (set, mut excluded) = (solver.game().labels.pack(vertices), Vec::new());
+        for heap in 0..=set.len() as u16 {
+            let value = Nimber::new(heap.into());
+            match solver.within(job).known(&(set, heap))?.outcome() {
+                Some(Outcome::Loss) => return Ok(Known::exactly(value)),
+                Some(_) => excluded.push(value),
+                None => {}
+            }
+        }
+        Ok(Known::excluding(excluded))
     }
 
     fn successors_with_grundy(

@@ -15,6 +15,7 @@ use crate::game::{Engine, Game, NamedMoves};
 use crate::games::support::adapter::Adapter;
 use crate::games::support::bit_set::BitSet;
 use crate::games::support::erasing;
+use crate::games::support::plain::rules_id;
 use crate::values::Play;
 
 /// Pick a vertex that remains, and remove it and its neighbours.
@@ -151,6 +152,10 @@ impl Game for NodeKayles {
 
     fn successors(&self, position: &Vertices) -> impl Iterator<Item = Vertices> {
         self.moves(position).map(|pick| self.picked(position, pick))
+    }
+
+    fn rules_id(&self) -> String {
+        rules_id("NodeKayles", self.around.iter().zip(0..).map(|(set, pick)| set.to_bytes(pick)))
     }
 
     fn validate(&self, position: &Vertices) -> Result<(), Error> {

@@ -45,6 +45,9 @@ impl Packer for GraphPacker {
                 let (labels, symmetries) = layered(&self.around, &group);
                 erasing::build(&labels, &joins, Relation::Graph(&symmetries), builder)
             }
+            Density::Dense if self.around.len() > dense::MOST_VERTICES => Err(Error::InvalidRules(
+                "the graph is too large for the dense packing; use another file".into(),
+            )),
             Density::Dense => {
                 let (labels, symmetries) = unlayered(&group);
                 builder.solver(Dense::new(&labels, joins, &symmetries))

@@ -16,6 +16,7 @@ use crate::game::{Engine, Game, NamedMoves};
 use crate::games::support::adapter::{Adapter, Builder, Built, Packer};
 use crate::games::support::bit_set::BitSet;
 use crate::games::support::erasing::{self, Relation};
+use crate::games::support::plain::rules_id;
 use crate::values::{Nimber, Play};
 
 /// The order takes two bits for each pair of elements.
@@ -108,6 +109,10 @@ impl<T: Clone + Eq + Hash + Debug + Sync> Game for Poset<T> {
 
     fn successors(&self, position: &Elements) -> impl Iterator<Item = Elements> {
         self.picks(position).map(|pick| self.picked(position, pick))
+    }
+
+    fn rules_id(&self) -> String {
+        rules_id("Poset", self.cones.iter().zip(0..).map(|(cone, pick)| cone.to_bytes(pick)))
     }
 
     fn validate(&self, position: &Elements) -> Result<(), Error> {

@@ -5,26 +5,17 @@
 
 use std::fmt::Debug;
 
+use super::plain;
 use crate::control::{Job, Reservation};
 use crate::error::Error;
 use crate::game::{Engine, Game};
 use crate::solver::Solver;
-use crate::values::{Nimber, Outcome, Play};
-
-/// Data that means the same in every run and on every platform.
 #[cfg(feature = "serde")]
-pub(crate) trait Plain: serde::Serialize + serde::de::DeserializeOwned {}
-#[cfg(feature = "serde")]
-impl<T: serde::Serialize + serde::de::DeserializeOwned> Plain for T {}
-
-/// Data that means the same in every run and on every platform.
-#[cfg(not(feature = "serde"))]
-pub(crate) trait Plain {}
-#[cfg(not(feature = "serde"))]
-impl<T> Plain for T {}
+use crate::solver::{FactReader, FactWriter};
+use crate::values::{Known, Nimber, Outcome, Play};
 
 /// A game on plain words that stands in for one whose positions are `Public`.
-pub(crate) trait Packed<Public>: Game<State: Plain> + Send + Sized + 'static {
+pub(crate) trait Packed<Public>: Game<State: plain::Plain> + Send + Sized + 'static {
     /// A position of the same outcome.
     fn pack(&self, state: &Public) -> Self::State;
 
@@ -37,6 +28,12 @@ pub(crate) trait Packed<Public>: Game<State: Plain> + Send + Sized + 'static {
     fn grundy(solver: &mut Solver<Self>, state: &Public, job: &Job) -> Result<Nimber, Error> {
         let packed = solver.game().pack(state);
         solver.within(job).grundy(&packed)
+    }
+
+    /// The default is for a packing that keeps the value too.
+    fn known(solver: &mut Solver<Self>, state: &Public, job: &Job) -> Result<Known, Error> {
+        let packed = solver.game().pack(state);
+        solver.within(job).known(&packed)
     }
 
     /// The default is for a packing that does not keep the moves: it leaves them to the caller.
@@ -56,7 +53,7 @@ pub(crate) trait Packer: Send + Sync + 'static {
     type State;
 
     /// The name of a packing. With the game's rules, it is all that [`build`](Self::build) needs.
-    type Key: Plain + PartialEq + Debug + Send + Sync;
+    type Key: plain::Plain + PartialEq + Debug + Send + Sync;
 
     /// The packing for `state`. One that is `in_use` has facts already.
     fn key<'a>(
@@ -65,14 +62,12 @@ pub(crate) trait Packer: Send + Sync + 'static {
         in_use: impl Iterator<Item = &'a Self::Key>,
     ) -> Result<Self::Key, Error>;
 
-    /// Makes the packed game of `key`, and passes it to `builder`.
+    /// Makes the packed game of `key`, and passes it to `builder`. A key may come from a file.
     fn build(&self, key: &Self::Key, builder: Builder<'_>) -> Built<Self::State>;
 }
 
 /// The solver of one packing, whatever its words are.
-pub(crate) trait InnerSolver<Public>: Engine<Public> {}
-
-type AnySolver<Public> = Box<dyn InnerSolver<Public>>;
+type AnySolver<Public> = Box<dyn Engine<Public>>;
 
 pub(crate) type Built<Public> = Result<AnySolver<Public>, Error>;
 
@@ -94,8 +89,6 @@ struct Inner<G: Game> {
     _tables: Reservation,
 }
 
-impl<Public, G: Packed<Public>> InnerSolver<Public> for Inner<G> {}
-
 impl<Public, G: Packed<Public>> Engine<Public> for Inner<G> {
     fn outcome(&mut self, state: &Public, job: &Job) -> Result<Option<Outcome>, Error> {
         let packed = self.solver.game().pack(state);
@@ -115,6 +108,20 @@ impl<Public, G: Packed<Public>> Engine<Public> for Inner<G> {
     ) -> Result<Option<Vec<Public>>, Error> {
         G::successors_with_grundy(&mut self.solver, state, value, at_most, job)
     }
+
+    fn known(&mut self, state: &Public, job: &Job) -> Result<Option<Known>, Error> {
+        G::known(&mut self.solver, state, job).map(Some)
+    }
+
+    #[cfg(feature = "serde")]
+    fn save(&self, file: &mut FactWriter<'_, '_, Public>) -> Result<(), Error> {
+        file.packed_solver(&self.solver, plain::encode)
+    }
+
+    #[cfg(feature = "serde")]
+    fn load(&mut self, file: &mut FactReader<'_, '_, Public>) -> Result<(), Error> {
+        file.packed_solver(&mut self.solver, plain::decode)
+    }
 }
 
 /// A game may have no end of packings. Beyond this many, the one unused for longest is dropped.
@@ -132,11 +139,7 @@ impl<P: Packer> Adapter<P> {
         Box::new(Self { packer, play, solvers: Vec::new() })
     }
 
-    fn solver_of(
-        &mut self,
-        key: P::Key,
-        job: &Job,
-    ) -> Result<&mut dyn InnerSolver<P::State>, Error> {
+    fn solver_of(&mut self, key: P::Key, job: &Job) -> Result<&mut dyn Engine<P::State>, Error> {
         if let Some(index) = self.solvers.iter().rposition(|(other, _)| *other == key) {
             self.solvers[index..].rotate_left(1);
         } else {
@@ -151,9 +154,12 @@ impl<P: Packer> Adapter<P> {
         &mut self,
         state: &P::State,
         job: &Job,
-    ) -> Result<&mut dyn InnerSolver<P::State>, Error> {
-        let key = self.packer.key(state, self.solvers.iter().rev().map(|(key, _)| key))?;
-        self.solver_of(key, job)
+    ) -> Result<&mut dyn Engine<P::State>, Error> {
+        self.solver_of(self.key_for(state)?, job)
+    }
+
+    fn key_for(&self, state: &P::State) -> Result<P::Key, Error> {
+        self.packer.key(state, self.solvers.iter().rev().map(|(key, _)| key))
     }
 }
 
@@ -174,5 +180,28 @@ impl<P: Packer> Engine<P::State> for Adapter<P> {
         job: &Job,
     ) -> Result<Option<Vec<P::State>>, Error> {
         self.solver_for(state, job)?.successors_with_grundy(state, value, at_most, job)
+    }
+
+    fn known(&mut self, state: &P::State, job: &Job) -> Result<Option<Known>, Error> {
+        let wanted = self.key_for(state).ok();
+        let found = self.solvers.iter_mut().find(|(key, _)| Some(key) == wanted.as_ref());
+        found.map_or(Ok(None), |(_, solver)| solver.known(state, job))
+    }
+
+    #[cfg(feature = "serde")]
+    fn save(&self, file: &mut FactWriter<'_, '_, P::State>) -> Result<(), Error> {
+        let (keys, mut bytes) = (Vec::from_iter(self.solvers.iter().map(|it| &it.0)), Vec::new());
+        plain::encode(&keys, &mut bytes);
+        file.bytes(&bytes)?;
+        self.solvers.iter().try_for_each(|(_, solver)| solver.save(file))
+    }
+
+    #[cfg(feature = "serde")]
+    fn load(&mut self, file: &mut FactReader<'_, '_, P::State>) -> Result<(), Error> {
+        let (keys, job) = (plain::decode::<Vec<P::Key>>(file.bytes()?), file.job().clone());
+        for key in keys.ok_or_else(|| file.damaged("it names a packing that the game lacks"))? {
+            self.solver_of(key, &job)?.load(file)?;
+        }
+        Ok(())
     }
 }

@@ -102,6 +102,11 @@ impl BitSet {
         })
     }
 
+    /// The words, lowest byte first, after a `label`.
+    pub(crate) fn to_bytes(&self, label: usize) -> Vec<u8> {
+        [label as u64].iter().chain(&self.words).flat_map(|word| word.to_le_bytes()).collect()
+    }
+
     pub(crate) fn heap_bytes(&self) -> usize {
         if self.words.spilled() { self.words.capacity() * size_of::<u64>() } else { 0 }
     }

@@ -4,5 +4,6 @@ pub(super) mod adapter;
 pub(super) mod bit_set;
 pub(super) mod edge_list;
 pub(super) mod erasing;
+pub(super) mod plain;
 pub(super) mod text;
 pub(super) mod words;

@@ -32,6 +32,10 @@ macro_rules! breaking_game {
                 self.rules().successors(heaps)
             }
 
+            fn rules_id(&self) -> String {
+                format!("{self:?}")
+            }
+
             fn heap_bytes(&self, heaps: &Heaps) -> usize {
                 heaps.heap_bytes()
             }
@@ -77,6 +81,15 @@ macro_rules! breaking_game {
 
             fn moves_toward(&self, from: &Heaps, to: &Heaps) -> impl Iterator<Item = Replace> {
                 self.rules().moves_toward(from, to)
+            }
+
+            fn summands(
+                &self,
+                heaps: &Heaps,
+            ) -> Option<impl Iterator<Item = (Heaps, impl Fn(Replace) -> Replace)>> {
+                Some(heaps.sizes().iter().enumerate().map(|(heap, &size)| {
+                    (Heaps::from(size), move |chosen| Replace { heap, ..chosen })
+                }))
             }
         }
     };

@@ -13,6 +13,7 @@ use super::sequence::{Period, Sequence};
 use crate::control::{Job, Limits};
 use crate::error::Error;
 use crate::game::{Engine, Game, NamedMoves};
+use crate::games::support::plain::rules_id;
 use crate::games::support::text::{Text, serde_as_text, write_list};
 use crate::values::{Nimber, Play};
 
@@ -91,6 +92,10 @@ impl Game for Subtraction {
 
     fn successors(&self, &heap: &u64) -> impl Iterator<Item = u64> {
         self.amounts_up_to(heap).iter().map(move |amount| heap - amount)
+    }
+
+    fn rules_id(&self) -> String {
+        rules_id("Subtraction", self.amounts.iter().map(|amount| amount.to_le_bytes()))
     }
 
     fn size(&self, &heap: &u64) -> u64 {

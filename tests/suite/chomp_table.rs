@@ -1,15 +1,14 @@
 use std::collections::HashSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::LazyLock;
 
 use impartial::games::chomp::{Board, Table};
 use impartial::{CancelToken, Chomp, Error, FileProblem, Limits, Outcome, Solver};
 use proptest::prelude::*;
-use tempfile::TempDir;
 
 use crate::chomp::boards;
-use crate::support::{parse, seeded};
+use crate::support::{parse, scratch, seeded};
 
 const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/chomp_8x10_v1.table");
 
@@ -19,12 +18,6 @@ fn build(rows: usize, columns: usize) -> Table {
 
 fn load(path: impl AsRef<Path>) -> Result<Table, Error> {
     Table::load(path, &Limits::default())
-}
-
-fn scratch() -> (TempDir, PathBuf) {
-    let folder = TempDir::new().unwrap();
-    let path = folder.path().join("table");
-    (folder, path)
 }
 
 fn bytes_of(table: &Table) -> Vec<u8> {
@@ -162,7 +155,7 @@ fn saving_replaces_an_empty_file() {
 #[test]
 fn each_wrong_file_gets_its_own_error() {
     assert_eq!(
-        [problem_with(b""), problem_with(b"rows\tcolumns\n")],
+        [problem_with(b"\n"), problem_with(b"rows\tcolumns\n")],
         [FileProblem::Foreign, FileProblem::Foreign]
     );
     assert!(matches!(
@@ -217,11 +210,55 @@ fn a_cancelled_build_keeps_its_work_and_locks_out_a_second() {
                 canceller.cancel();
             }
         });
+        let limits = limits.progress_interval(std::time::Duration::ZERO);
         assert_eq!(Table::resume(&path, rows, columns, &limits).unwrap_err(), Error::Cancelled);
         assert!(checkpointed_records(&path) > 0);
         Table::resume(&path, rows, columns, &Limits::default()).unwrap();
         assert!(fs::read(path).unwrap() == bytes_of(&build(rows, columns)));
     }
+}
+
+#[test]
+fn two_builds_on_a_new_path_both_get_the_table() {
+    for _ in 0..20 {
+        let ((_folder, path), start) = (scratch(), std::sync::Barrier::new(2));
+        let resume = || {
+            start.wait();
+            Table::resume(&path, 8, 10, &Limits::default()).map(|table| table.count_p_positions())
+        };
+        let (one, other) = std::thread::scope(|scope| {
+            let other = scope.spawn(resume);
+            (resume(), other.join().unwrap())
+        });
+        assert_eq!([one, other], [0; 2].map(|_| Ok(build(8, 10).count_p_positions())));
+        assert!(fs::read(path).unwrap() == fs::read(FIXTURE).unwrap());
+    }
+}
+
+#[test]
+fn resuming_fills_an_empty_file() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    assert!(matches!(
+        load(file.path()),
+        Err(Error::TableFile { problem: FileProblem::Foreign, .. })
+    ));
+    Table::resume(file.path(), 8, 10, &Limits::default()).unwrap();
+    assert!(fs::read(file.path()).unwrap() == fs::read(FIXTURE).unwrap());
+}
+
+#[test]
+#[cfg(unix)]
+fn saving_keeps_links_and_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let (folder, path) = scratch();
+    let link = folder.path().join("link");
+    symlink(path.file_name().unwrap(), &link).unwrap();
+    build(8, 10).save(&link).unwrap();
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o600)).unwrap();
+    build(8, 10).save(&link).unwrap();
+    assert!(link.is_symlink() && fs::read(&path).unwrap() == fs::read(FIXTURE).unwrap());
+    assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }
 
 #[test]

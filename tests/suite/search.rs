@@ -1,0 +1,192 @@
+//! What the search shares, prunes, forgets and can tell after a stop.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use impartial::{CancelToken, Error, Game, Limits, Nimber, Outcome, Play, Solver};
+use proptest::prelude::*;
+
+use crate::graphs::{Rules, any_graph, queens, rules, take};
+use crate::support::{plays, seeded};
+
+/// Three heaps of up to `SIDE - 1`, which makes a wide and shallow game that needs all its values.
+fn nim() -> (Rules, usize) {
+    const SIDE: usize = 40;
+    let lowered = |heaps: usize, unit: usize| {
+        (1..=heaps / unit % SIDE).map(move |taken| heaps - taken * unit)
+    };
+    (
+        rules(move |heaps| {
+            [1, SIDE, SIDE * SIDE].into_iter().flat_map(|unit| lowered(heaps, unit)).collect()
+        }),
+        SIDE.pow(3) - 1,
+    )
+}
+
+#[test]
+fn one_question_answers_from_what_another_proved() {
+    type Ask = fn(&mut Solver<Rules>) -> Result<(), Error>;
+    let asks: [Ask; 2] =
+        [|solver| solver.grundy(&900).map(drop), |solver| solver.remoteness(&900).map(drop)];
+    for ask in asks {
+        let mut solver = Solver::new(take(&[1, 3, 4]));
+        ask(&mut solver).unwrap();
+        assert_eq!((solver.outcome(&700), solver.stats().positions), (Ok(Outcome::Loss), 0));
+        assert_eq!((solver.outcome(&903), solver.stats().positions), (Ok(Outcome::Loss), 3));
+    }
+}
+
+#[test]
+fn retrograde_analysis_stops_at_closed_forms() {
+    struct Gate;
+
+    impl Game for Gate {
+        type State = u64;
+
+        fn successors(&self, &n: &u64) -> impl Iterator<Item = u64> {
+            assert!(n < 2);
+            [1 - n, 2].into_iter()
+        }
+        fn known_outcome(&self, &n: &u64, _: Play) -> Option<Outcome> {
+            (n == 2).then_some(Outcome::Win)
+        }
+    }
+
+    assert_eq!(Solver::new(Gate).outcome(&0), Ok(Outcome::Draw));
+}
+
+#[test]
+#[cfg(target_pointer_width = "64")]
+fn values_are_pruned_only_where_that_pays() {
+    let positions = |(game, start): (Rules, usize), shortcuts, value| {
+        let mut solver = Solver::new(game).threads(1).shortcuts(shortcuts);
+        assert_eq!(solver.grundy(&start), Ok(Nimber::new(value)));
+        solver.stats().positions
+    };
+    assert!(positions(nim(), true, 39) < positions(nim(), false, 39) * 9 / 8);
+    assert!(positions(bushy(), true, 1) < positions(bushy(), false, 1) / 4);
+}
+
+/// Take any one of 19 things: many moves, and only two values.
+fn bushy() -> (Rules, usize) {
+    (
+        rules(|set| (0..19).filter(|at| set >> at & 1 == 1).map(|at| set ^ 1 << at).collect()),
+        (1 << 19) - 1,
+    )
+}
+
+#[test]
+fn threads_share_a_plain_search_and_change_no_answer() {
+    for play in [Play::Normal, Play::Misere] {
+        let answers = |threads| {
+            let (game, start) = nim();
+            let mut solver = Solver::new(game).play(play).threads(threads);
+            let outcomes = [start - 2, start - 40 * 39].map(|state| solver.outcome(&state));
+            (
+                outcomes,
+                solver.remoteness(&start),
+                solver.grundy(&start),
+                solver.winning_successors(&start),
+            )
+        };
+        assert_eq!([answers(2), answers(5)], [answers(1), answers(1)]);
+    }
+}
+
+#[test]
+#[cfg(feature = "threads")]
+fn a_thread_that_waits_in_the_games_code_holds_up_no_other() {
+    let (lead, calls) = (std::thread::current().id(), AtomicUsize::new(0));
+    let ((game, start), waited) = (nim(), std::sync::Arc::new(Mutex::new(None)));
+    let report = waited.clone();
+    let watched = rules(move |heaps| {
+        if std::thread::current().id() == lead {
+            calls.fetch_add(1, Ordering::Relaxed);
+        } else if let mut report = report.lock().unwrap()
+            && report.is_none()
+        {
+            // Far more calls than fit between two writes to the memo, or else the whole search.
+            let wanted = (calls.load(Ordering::Relaxed) + 5000).min(60_000);
+            let went_on = (0..60_000).any(|_| {
+                std::thread::sleep(Duration::from_millis(1));
+                calls.load(Ordering::Relaxed) >= wanted
+            });
+            *report = Some(went_on);
+        }
+        game.successors(&heaps).collect()
+    });
+    assert_eq!(Solver::new(watched).threads(2).grundy(&start), Ok(39.into()));
+    assert_eq!(*waited.lock().unwrap(), Some(true));
+}
+
+#[test]
+fn a_full_memo_forgets_only_when_asked_to() {
+    let solver = |memory| Solver::new(queens(8).0).threads(1).memory_limit(memory);
+    let (mut roomy, start) = (solver(64 << 20), queens(8).1);
+    assert_eq!(roomy.grundy(&start), Ok(3.into()));
+    let tight = roomy.stats().peak_memory / 2;
+    assert!(matches!(solver(tight).grundy(&start), Err(Error::MemoryLimit { .. })));
+    for threads in [1, 2] {
+        let mut forgetful = solver(tight).threads(threads).forget_when_full(true);
+        assert_eq!(forgetful.grundy(&start), Ok(3.into()));
+        assert!(forgetful.stats().peak_memory <= tight);
+    }
+}
+
+#[test]
+fn a_stopped_query_leaves_what_it_proved() {
+    let token = CancelToken::new();
+    let canceller = token.clone();
+    let nim = rules(move |heap| {
+        (heap == 3).then(|| canceller.cancel());
+        (0..heap).collect()
+    });
+    let limits = Limits::default().cancel_token(token.clone());
+    let mut solver = Solver::new(nim).limits(limits);
+    assert_eq!(solver.known(&99).unwrap().to_string(), "nothing is proved yet");
+    assert_eq!(solver.grundy(&99), Err(Error::Cancelled));
+    token.reset();
+    let known = solver.known(&99).unwrap();
+    assert!(
+        known.to_string().starts_with("the position is a win, and its value is not 0, 1"),
+        "{known}"
+    );
+    assert_eq!((known.value(), solver.stats().positions), (None, 0));
+    solver.change_limits(|_| Limits::default());
+    assert_eq!(
+        (solver.grundy(&99), solver.known(&99).unwrap().value()),
+        (Ok(99.into()), Some(99.into()))
+    );
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn a_used_solver_answers_whatever_a_fresh_one_does(
+        graph in any_graph(),
+        play in plays(),
+        memory in 8_000..80_000usize,
+        queries in prop::collection::vec((any::<usize>(), 0..4), 1..20),
+    ) {
+        let fresh = || Solver::new(graph.rules()).play(play).memory_limit(memory);
+        let (mut used, values) = (fresh(), graph.values(play));
+        for (node, question) in queries.into_iter().map(|(node, question)| (node % graph.0.len(), question)) {
+            let ask = |solver: &mut Solver<Rules>| match question {
+                0 => solver.outcome(&node).map(|it| format!("{it}")),
+                1 => solver.grundy(&node).map(|it| format!("{it}")),
+                2 => solver.remoteness(&node).map(|it| format!("{it:?}")),
+                _ => solver.winning_successors(&node).map(|it| format!("{it:?}")),
+            };
+            let (mut new, answer) = (fresh(), ask(&mut used));
+            if let Ok(truth) = ask(&mut new) {
+                prop_assert_eq!(answer, Ok(truth));
+                prop_assert!(used.stats().positions <= 4 * (new.stats().positions + graph.0.len() as u64));
+            }
+            let (known, value) = (used.known(&node)?, values[node].map(Nimber::new));
+            prop_assert!(value.is_none_or(|value| known.value().unwrap_or(value) == value));
+            prop_assert!(known.excluded().all(|excluded| Some(excluded) != value));
+        }
+    }
+}

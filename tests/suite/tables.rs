@@ -1,0 +1,258 @@
+//! Tables against the definitions, by every path that fills one.
+
+use std::collections::BTreeSet;
+
+use impartial::space::List;
+use impartial::table::{Entry, Table, Tabulation};
+use impartial::{Error, Game, Hook, Method, Outcome, Play, Solver};
+use proptest::prelude::*;
+
+use crate::graphs::{Edges, Rules, always_ends, any_graph, graphs, rules, take};
+use crate::support::{known, plays, seeded};
+
+pub type Back<'a> = &'a (dyn Fn(&usize) -> Vec<usize> + Sync);
+
+/// Some of the nodes: ascending, descending or shuffled.
+fn orders(graph: Edges) -> impl Strategy<Value = (Edges, Vec<usize>)> {
+    let all = Vec::from_iter(0..graph.0.len());
+    let nodes = prop_oneof![3 => Just(all.clone()), 1 => prop::sample::subsequence(all.clone(), 0..=all.len())];
+    let ordered = nodes.prop_flat_map(|nodes| {
+        let reversed = Vec::from_iter(nodes.iter().rev().copied());
+        prop_oneof![Just(nodes.clone()), Just(reversed), Just(nodes).prop_shuffle()]
+    });
+    (Just(graph), ordered)
+}
+
+/// With each move as often as `successors` has it, once, or twice as often.
+fn predecessors(graph: &Edges, repeats: usize) -> impl Fn(&usize) -> Vec<usize> + Sync {
+    move |to| {
+        let times = |from: usize| match graph.0[from].iter().filter(|&next| next == to).count() {
+            count if repeats == 0 => count.min(1),
+            count => count * repeats,
+        };
+        (0..graph.0.len()).flat_map(|from| vec![from; times(from)]).collect()
+    }
+}
+
+/// Asks one question, with predecessors or without.
+macro_rules! solved {
+    ($solver:expr, $space:expr, $back:expr, $question:ident) => {
+        match $back {
+            Some(back) => $solver.tabulate($space).predecessors::<Back<'_>, _>(back).$question(),
+            None => $solver.tabulate($space).$question(),
+        }
+    };
+}
+
+fn entries<E: Entry>(table: &Table<List<usize>, E>) -> Vec<E> {
+    assert!(
+        table
+            .losses()
+            .eq(table.iter().map(|it| it.0).filter(|it| table.outcome(it) == Some(Outcome::Loss)))
+    );
+    table.iter().map(|(_, entry)| entry).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn tables_match_the_definitions(
+        (graph, nodes) in any_graph().prop_flat_map(orders),
+        play in plays(),
+        repeats in prop::option::of(0..3usize),
+    ) {
+        let (truth, values) = (graph.fixpoint(play), graph.values(play));
+        let back = repeats.map(|repeats| predecessors(&graph, repeats));
+        let back = back.as_ref().map(|back| back as Back<'_>);
+        let (mut solver, space) = (Solver::new(graph.rules()).play(play), || List::new(nodes.clone()));
+        prop_assert_eq!(solved!(solver, space(), back, check)?, None);
+
+        let outcomes = solved!(solver, space(), back, outcomes)?;
+        prop_assert_eq!(entries(&outcomes), Vec::from_iter(nodes.iter().map(|&node| truth[node].0)));
+        if values.iter().all(Option::is_some) {
+            prop_assert_eq!(outcomes.bytes(), 8 * nodes.len().div_ceil(64));
+        }
+        let remoteness = solved!(solver, space(), back, remoteness)?;
+        prop_assert_eq!(entries(&remoteness), Vec::from_iter(nodes.iter().map(|&node| truth[node].1)));
+        let expected: Option<Vec<_>> = nodes.iter().map(|&node| values[node].map(Into::into)).collect();
+        match solver.tabulate(space()).values() {
+            Err(Error::Cycle { .. }) => prop_assert_eq!(expected, None),
+            table => prop_assert_eq!(Some(entries(&table?)), expected),
+        }
+    }
+
+    #[test]
+    fn tables_play(
+        (graph, nodes) in prop_oneof![graphs(1..25, 3, 0.0), graphs(1..25, 3, 0.4)].prop_flat_map(orders),
+        play in plays(),
+    ) {
+        let (truth, game) = (graph.fixpoint(play), graph.rules());
+        let mut solver = Solver::new(graph.rules()).play(play);
+        let outcomes = solver.tabulate(List::new(nodes.clone())).outcomes()?;
+        let remoteness = solver.tabulate(List::new(nodes.clone())).remoteness()?;
+        for &node in &nodes {
+            let successors = BTreeSet::from_iter(graph.0[node].iter().copied());
+            if !successors.iter().all(|next| nodes.contains(next)) {
+                prop_assert!(matches!(outcomes.rate_successors(&game, &node), Err(Error::InvalidPosition(_))));
+                continue;
+            }
+            let losses = successors.iter().copied().filter(|&next| truth[next].0 == Outcome::Loss);
+            prop_assert!(losses.eq(BTreeSet::from_iter(outcomes.winning_successors(&game, &node)?)));
+            let rated = solver.rate_successors(&node, impartial::Detail::Remoteness)?;
+            prop_assert_eq!(remoteness.rate_successors(&game, &node)?, rated);
+            if let Some(next) = remoteness.best_successor(&game, &node)? {
+                prop_assert_eq!(truth[next].1.map(|moves| moves + 1), truth[node].1);
+            }
+            if nodes.len() == truth.len() && truth[node].0 == Outcome::Win {
+                prop_assert!(always_ends(&game, node, |won| outcomes.best_successor(&game, won).unwrap()));
+            }
+        }
+    }
+
+    #[test]
+    fn what_a_part_proves_is_true(
+        (graph, nodes) in graphs(1..25, 3, 0.5).prop_flat_map(orders),
+        play in plays(),
+    ) {
+        let truth = graph.fixpoint(play);
+        let table = Solver::new(graph.rules()).play(play).tabulate(List::new(nodes.clone())).proved_outcomes()?;
+        for (node, proved) in table.iter() {
+            prop_assert!(proved.map_or(nodes.len() < truth.len(), |proved| proved == truth[node].0));
+        }
+    }
+
+    #[test]
+    fn a_wrong_predecessor_is_found(graph in graphs(2..25, 3, 0.3), from: usize, to: usize) {
+        let (len, right) = (graph.0.len(), predecessors(&graph, 0));
+        let (from, to) = (from % len, to % len);
+        let wrong = |node: &usize| {
+            let flipped = BTreeSet::from_iter((*node == to).then_some(from));
+            Vec::from_iter(&BTreeSet::from_iter(right(node)) ^ &flipped)
+        };
+        let (mut solver, back) = (Solver::new(graph.rules()), Some(&wrong as Back<'_>));
+        let fault = solved!(solver, List::new(0..len), back, check)?.unwrap();
+        prop_assert_eq!((fault.hook, fault.state), (Hook::Predecessors, to));
+        // In a table this small the spot check covers all, so the fault either shows or does no harm.
+        match solved!(solver, List::new(0..len), back, outcomes) {
+            Ok(table) => prop_assert!(entries(&table).into_iter().eq(graph.fixpoint(Play::Normal).iter().map(|it| it.0))),
+            Err(error) => prop_assert!(error.to_string().contains("`predecessors` contradicts")),
+        }
+    }
+}
+
+/// A game of many near and far moves, with values that pass a byte.
+fn scattered() -> Rules {
+    rules(|node| {
+        let amounts = if node < 300 {
+            Vec::from_iter(1..=node)
+        } else {
+            vec![1, 70, node / 3, node - node % 300]
+        };
+        amounts.into_iter().map(|amount| node - amount).collect()
+    })
+}
+
+#[test]
+fn threads_and_widening_do_not_change_a_table() {
+    const LEN: usize = 200_000;
+    let mut plain = Solver::new(scattered());
+    let truth: Vec<_> =
+        (0..LEN).map(|n| (plain.grundy(&n).unwrap(), plain.remoteness(&n).unwrap())).collect();
+    for threads in [1, 2, 5] {
+        let mut solver = Solver::new(scattered()).threads(threads);
+        let values = solver.tabulate(0..LEN).values().unwrap();
+        assert!(values.iter().all(|(n, value)| value == truth[n].0) && values.bytes() == 2 * LEN);
+        assert!(
+            solver
+                .tabulate(0..LEN)
+                .remoteness()
+                .unwrap()
+                .iter()
+                .all(|(n, moves)| moves == truth[n].1)
+        );
+        assert!(
+            solver
+                .tabulate(0..LEN)
+                .outcomes()
+                .unwrap()
+                .iter()
+                .all(|(n, won)| won == truth[n].0.outcome())
+        );
+        assert_eq!(
+            (solver.stats().method, solver.stats().positions),
+            (Some(Method::Table), LEN as u64)
+        );
+    }
+}
+
+#[test]
+fn a_long_ring_takes_at_most_six_bytes_a_position() {
+    const LEN: usize = 200_000;
+    let game = rules(|n| {
+        if n == 0 { vec![] } else { vec![n - 1, (n + 1) % LEN, n] }
+            .into_iter()
+            .take(1 + usize::from(n == LEN - 2) * 2)
+            .collect()
+    });
+    let back = |&n: &usize| {
+        [Some(n + 1), (n >= LEN - 2).then_some(LEN - 2)].into_iter().flatten().collect()
+    };
+    let mut solver = Solver::new(game);
+    let table = solver.tabulate(0..LEN).predecessors::<Back<'_>, _>(&back).remoteness().unwrap();
+    assert!(solver.stats().peak_memory <= 6 * LEN);
+    assert_eq!([LEN - 3, LEN - 2].map(|n| table.get(&n)), [Some(Some(LEN as u64 - 3)), Some(None)]);
+}
+
+fn squares_up_to(last: usize) -> Vec<usize> {
+    let game = rules(|heap| (1..=heap.isqrt()).map(|root| heap - root * root).collect());
+    let back = |&heap: &usize| (1..=(last - heap).isqrt()).map(|root| heap + root * root).collect();
+    let mut solver = Solver::new(game).memory_limit(last / 4);
+    let tabulation: Tabulation<'_, _, _, Back<'_>> =
+        solver.tabulate(0..last + 1).predecessors(&back);
+    tabulation.outcomes().unwrap().losses().collect()
+}
+
+fn assert_published_counts(up_to: usize) {
+    let counts = known::<usize, 2>("subtract_square_cold_counts");
+    let losses = squares_up_to(up_to);
+    assert!(counts.iter().any(|&[_, last]| last == up_to));
+    for [count, last] in counts.into_iter().filter(|&[_, last]| last <= up_to) {
+        assert_eq!(losses[count - 1], last);
+    }
+}
+
+#[test]
+fn subtract_a_square_has_the_published_losses() {
+    assert_published_counts(204_817);
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn subtract_a_square_has_all_the_published_losses() {
+    assert_published_counts(104_857_942);
+}
+
+#[test]
+fn a_space_too_large_is_refused_at_once() {
+    let mut solver = Solver::new(take(&[1])).memory_limit(1 << 20);
+    assert!(matches!(solver.tabulate(0..9 << 20).outcomes(), Err(Error::MemoryLimit { .. })));
+    assert!(matches!(solver.tabulate(0..2 << 20).values(), Err(Error::MemoryLimit { .. })));
+    assert!(matches!(solver.tabulate(0..usize::MAX).remoteness(), Err(Error::TooLarge(_))));
+    assert_eq!((solver.stats().positions, solver.stats().peak_memory), (0, 0));
+    assert!(solver.tabulate(5..5).outcomes().unwrap().is_empty());
+}
+
+#[test]
+fn all_that_play_reaches_is_in_an_order_to_solve() {
+    let mut solver = Solver::new(take(&[4, 6]));
+    let reached = solver.reachable(&20).unwrap();
+    let listed = reached.as_slice();
+    assert_eq!(
+        BTreeSet::from_iter(listed),
+        BTreeSet::from_iter(&[0, 2, 4, 6, 8, 10, 12, 14, 16, 20])
+    );
+    for (at, state) in listed.iter().enumerate() {
+        assert!(solver.game().successors(state).all(|next| listed[..at].contains(&next)));
+    }
+}
