@@ -6,6 +6,7 @@
 use std::panic::resume_unwind;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -75,13 +76,26 @@ impl Workers {
         workers.run(job.threads() - 1, || work(&mut lead), || work(&mut start(false)))
     }
 
-    /// Runs `lead` here and `help` on `helpers` new threads. Any failure is the result.
+    /// Runs `lead` here and `help` on `helpers` new threads. The first failure is the result.
     pub(crate) fn run<E: Send>(
         &self,
         helpers: usize,
         lead: impl FnOnce() -> Result<(), E>,
         help: impl Fn() -> Result<(), E> + Sync,
     ) -> Result<(), E> {
+        let (failure, mut lead) = (Mutex::new(None), Some(lead));
+        let note = |result: Result<(), E>| {
+            if let Err(error) = result {
+                failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);
+                self.dismiss();
+            }
+        };
+        self.spawn(helpers, &mut || note(lead.take().map_or(Ok(()), |it| it())), &|| note(help()));
+        failure.into_inner().unwrap_or_else(PoisonError::into_inner).map_or(Ok(()), Err)
+    }
+
+    /// Not generic, so that it is not compiled again for every game.
+    fn spawn(&self, helpers: usize, lead: &mut dyn FnMut(), help: &(dyn Fn() + Sync)) {
         /// Dismisses the workers even if a game's code panics, so that no thread waits for ever.
         struct DismissOnDrop<'a>(&'a Workers);
 
@@ -93,19 +107,19 @@ impl Workers {
 
         let helper = || {
             let guard = DismissOnDrop(self);
-            help()?;
+            help();
             std::mem::forget(guard);
-            Ok(())
         };
         thread::scope(|scope| {
             // If the system refuses a thread, the others do its share.
             let spawn = |_| thread::Builder::new().spawn_scoped(scope, helper).ok();
             let helpers: Vec<_> = (0..helpers).map_while(spawn).collect();
             let guard = DismissOnDrop(self);
-            let led = lead();
+            lead();
             drop(guard);
-            let joined = helpers.into_iter().map(|h| h.join().unwrap_or_else(|p| resume_unwind(p)));
-            joined.fold(led, Result::and)
-        })
+            helpers
+                .into_iter()
+                .for_each(|it| it.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        });
     }
 }

@@ -44,6 +44,9 @@ impl<S: Eq + std::hash::Hash> Workspace<S> {
     }
 }
 
+/// A question that keeps its own answer, so that the code around it is compiled once for a game.
+pub(super) type Question<'q, G> = &'q mut dyn FnMut(&mut Query<'_, G>) -> Result<(), Error>;
+
 /// One query's access to the rules, the workspace and the limits.
 pub(super) struct Query<'a, G: Game> {
     pub(super) rules: Rules<'a, G>,
@@ -90,10 +93,14 @@ impl<'a, G: Game> Query<'a, G> {
         mut question: impl FnMut(&mut Query<'_, G>, &G::State) -> Result<T, Error>,
     ) -> Result<T, Error> {
         self.rules.game.validate(state)?;
-        let Some(checkpoint) = self.checkpoint.take() else {
-            return self.retry(|query| question(query, state));
-        };
-        let answer = checkpoint.ask(self, |query| question(query, state));
+        let mut answer = None;
+        self.persist(&mut |query| question(query, state).map(|found| answer = Some(found)))?;
+        Ok(answer.expect("the question was answered"))
+    }
+
+    fn persist(&mut self, question: Question<'_, G>) -> Result<(), Error> {
+        let Some(checkpoint) = self.checkpoint.take() else { return self.retry(question) };
+        let answer = checkpoint.ask(self, question);
         self.checkpoint = Some(checkpoint);
         answer
     }

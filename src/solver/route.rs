@@ -4,7 +4,9 @@
 //! search goes on until it meets parts, which it then searches instead, or a cycle, which takes a
 //! method that lists the graph.
 
-use super::facts::{Facts, Finding, hash_of};
+use std::ops::RangeInclusive;
+
+use super::facts::{Fact, Facts, Finding, hash_of};
 use super::graph::{Nearest, Wanted, find_smith_values};
 use super::query::{Query, Workspace};
 use super::search::{Goal, Halt, OverParts, Search, Task};
@@ -15,6 +17,8 @@ use crate::values::{Nimber, Outcome, Play, SmithValue, Verdict};
 
 /// A search for a value visits this many positions before it considers pruning.
 const POSITIONS_BEFORE_PRUNING: u64 = 1 << 14;
+/// The positions that a sample for the trial of pruning may have taken.
+const SAMPLE_COSTS: RangeInclusive<u64> = 1 << 7..=1 << 10;
 /// The positions of the first turn, where depth first and nearest first take turns.
 const FIRST_TURN: u64 = 1 << 12;
 /// About the positions and moves that exploring adds in the time of one searched position.
@@ -167,7 +171,7 @@ impl<'a, G: Game> Query<'a, G> {
         self.rules.canonical(state.clone())
     }
 
-    fn task<'t, Goal>(&self, root: &'t G::State, goal: Goal, most: Option<u64>) -> Task<'t, G, Goal>
+    fn task<'t>(&self, root: &'t G::State, goal: Goal, most: Option<u64>) -> Task<'t, G>
     where
         'a: 't,
     {
@@ -186,7 +190,7 @@ impl<'a, G: Game> Query<'a, G> {
             {
                 return Ok(found);
             }
-            let task = self.task(root, (), turn);
+            let task = self.task(root, Goal::Value, turn);
             let Workspace { facts, scratch, .. } = &mut *self.work;
             let searched = match wanted {
                 Wanted::Outcome => scratch.who_wins.solve(&task, facts),
@@ -248,7 +252,7 @@ impl<'a, G: Game> Query<'a, G> {
                 return Ok(value);
             }
             let undecided = self.work.experience.pruning_pays.is_none() && self.rules.shortcuts;
-            let task = self.task(&root, (), undecided.then_some(POSITIONS_BEFORE_PRUNING));
+            let task = self.task(&root, Goal::Value, undecided.then_some(POSITIONS_BEFORE_PRUNING));
             match self.work.scratch.mex.solve(&task, &mut self.work.facts) {
                 Ok(found) => return Ok(found.value().expect("a value was asked for")),
                 Err(Halt::Split) => self.work.experience.has_parts = true,
@@ -262,17 +266,22 @@ impl<'a, G: Game> Query<'a, G> {
         Ok(largest.map_or(Ok(Nimber::ZERO), |part| self.value_of_part(&part))? ^ rest)
     }
 
-    /// Whether pruning solves the costliest position so far from scratch, in half the positions.
+    /// Whether pruning solves some of the positions so far from scratch, in no more positions than
+    /// they took. Where it pays it takes fewer, and elsewhere ten times as many or more.
     fn try_pruning(&self) -> Result<bool, Error> {
-        let costliest = self.work.facts.values.iter().max_by_key(|(_, valued)| valued.cost());
-        let Some((sample, valued)) = costliest else { return Ok(false) };
-        let most = valued.cost().positions().min(POSITIONS_BEFORE_PRUNING) / 2;
-        let task = self.task(sample, Goal::Value, Some(most));
-        let mut search = Search::<_, OverParts<_>>::default();
-        match search.solve(&task, &mut Facts::new(self.job)) {
-            Err(Halt::Failed(error)) => Err(error),
-            trial => Ok(trial.is_ok()),
+        let costs =
+            || self.work.facts.values.iter().map(|(at, fact)| (at, fact.cost().positions()));
+        let cost = costs().map(|it| it.1).filter(|cost| SAMPLE_COSTS.contains(cost)).max();
+        let (mut search, mut facts) = (Search::<_, OverParts<_>>::default(), Facts::new(self.job));
+        for (sample, cost) in costs().filter(|it| Some(it.1) == cost).take(2) {
+            // A cost is rounded down to a power of two.
+            match search.solve(&self.task(sample, Goal::Value, Some(2 * cost)), &mut facts) {
+                Err(Halt::Failed(error)) => return Err(error),
+                Err(_) => return Ok(false),
+                Ok(_) => {}
+            }
         }
+        Ok(cost.is_some())
     }
 
     fn parts_have_value(&mut self, state: &G::State, value: Nimber) -> Result<bool, Error> {

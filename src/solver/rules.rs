@@ -31,7 +31,7 @@ impl<'a, G: Game> Rules<'a, G> {
         allocation_bytes(self.game.heap_bytes(state))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn canonical(self, state: G::State) -> G::State {
         if self.shortcuts { self.game.canonical(state) } else { state }
     }
@@ -64,12 +64,12 @@ impl<'a, G: Game> Rules<'a, G> {
     }
 
     /// What the `known_grundy` hook itself says.
-    #[inline]
+    #[inline(always)]
     pub(super) fn stated_grundy(self, state: &G::State) -> Option<Nimber> {
         if self.trusts_theory() { self.game.known_grundy(state, self.play) } else { None }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn known_grundy(self, state: &G::State) -> Option<Nimber> {
         let lost = || self.stated_outcome(state) == Some(Outcome::Loss);
         self.stated_grundy(state).or_else(|| lost().then_some(Nimber::ZERO))

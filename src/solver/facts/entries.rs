@@ -8,6 +8,13 @@ use crate::values::{Nimber, Outcome, Verdict};
 /// A winner who always moves to the loss of least depth ends the game, even through cycles.
 pub(crate) type Depth = u32;
 
+/// What is known of one position in one respect.
+pub(crate) trait Fact: Copy {
+    fn from_word(word: u64) -> Self;
+
+    fn cost(self) -> Cost;
+}
+
 /// The binary logarithm of the positions that a fact took to find.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Cost(u8);
@@ -75,7 +82,7 @@ impl SmallValues {
 
 /// A Grundy value, or a finite Smith value. A loss is the value zero.
 #[derive(Clone, Copy)]
-pub(crate) struct Valued(pub(crate) u64);
+pub(crate) struct Valued(pub(super) u64);
 
 impl Valued {
     const VALUES: u64 = 1 << 26;
@@ -102,13 +109,19 @@ impl Valued {
         self.0 as Depth
     }
 
-    pub(crate) fn cost(self) -> Cost {
-        Cost::from_bits(self.0)
+    pub(super) fn merge(earlier: u64, later: u64) -> u64 {
+        earlier | later & FLAG
+    }
+}
+
+impl Fact for Valued {
+    #[inline]
+    fn from_word(word: u64) -> Self {
+        Self(word)
     }
 
-    #[inline]
-    pub(super) fn merge(&mut self, later: Self) {
-        self.0 |= later.0 & FLAG;
+    fn cost(self) -> Cost {
+        Cost::from_bits(self.0)
     }
 }
 
@@ -116,7 +129,7 @@ impl Valued {
 ///
 /// A plain win, which rules out only zero, has room for its depth.
 #[derive(Clone, Copy)]
-pub(crate) struct Excluded(pub(crate) u64);
+pub(crate) struct Excluded(pub(super) u64);
 
 impl Excluded {
     #[inline]
@@ -138,22 +151,33 @@ impl Excluded {
         (self.0 & FLAG != 0).then_some(self.0 as Depth)
     }
 
-    pub(super) fn cost(self) -> Cost {
-        Cost::from_bits(self.0)
+    /// Whether one look at the options finds it again. Most exclusions of a search are such.
+    pub(super) fn is_evident(self) -> bool {
+        self.depth().is_none() && self.cost() == Cost::default()
     }
 
+    pub(super) fn merge(earlier: u64, later: u64) -> u64 {
+        let (earlier, later) = (Self(earlier), Self(later));
+        let values = earlier.values().union(later.values());
+        let merged = Self::new(values, earlier.cost().max(later.cost()));
+        if values == earlier.values() { earlier.0 } else { merged.0 }
+    }
+}
+
+impl Fact for Excluded {
     #[inline]
-    pub(super) fn merge(&mut self, later: Self) {
-        let values = self.values().union(later.values());
-        if values != self.values() {
-            *self = Self::new(values, self.cost().max(later.cost()));
-        }
+    fn from_word(word: u64) -> Self {
+        Self(word)
+    }
+
+    fn cost(self) -> Cost {
+        Cost::from_bits(self.0)
     }
 }
 
 /// An outcome with its remoteness.
 #[derive(Clone, Copy)]
-pub(crate) struct Judged(pub(crate) u64);
+pub(crate) struct Judged(pub(super) u64);
 
 impl Judged {
     const DRAW: u32 = u32::MAX;
@@ -185,9 +209,16 @@ impl Judged {
     pub(super) fn depth(self) -> Depth {
         self.0 as Depth
     }
+}
+
+impl Fact for Judged {
+    #[inline]
+    fn from_word(word: u64) -> Self {
+        Self(word)
+    }
 
     /// There is no room for the cost, but a longer game tends to take a larger search.
-    pub(super) fn cost(self) -> Cost {
+    fn cost(self) -> Cost {
         Cost::of((self.0 >> 32) as u32)
     }
 }

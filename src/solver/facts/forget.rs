@@ -2,24 +2,32 @@
 
 use std::hash::Hash;
 
-use super::{Cost, Facts};
+use super::entries::{Cost, Excluded, Fact, Judged, Valued};
+use super::{Facts, Memo};
 use crate::control::Job;
-use crate::game::Game;
-use crate::solver::rules::Rules;
+
+fn cost_of<F: Fact>(word: u64) -> Cost {
+    F::from_word(word).cost()
+}
 
 impl<S: Eq + Hash> Facts<S> {
     /// Drops the cheaper half, unless it is something else that fills the memory.
     #[cold]
-    pub(super) fn forget_cheapest<G: Game<State = S>>(&mut self, rules: Rules<'_, G>, job: &Job) {
-        let Self { values, exclusions, verdicts, .. } = self;
-        if values.bytes() + exclusions.bytes() + verdicts.bytes() < job.ledger().held() / 8 {
+    pub(super) fn forget_cheapest(&mut self, heap_bytes: &dyn Fn(&S) -> usize, job: &Job) {
+        type Priced<'a, S> = (&'a mut Memo<S, u64>, fn(u64) -> Cost);
+
+        let columns: [Priced<'_, S>; 3] = [
+            (&mut self.values.words, cost_of::<Valued>),
+            (&mut self.exclusions.words, cost_of::<Excluded>),
+            (&mut self.verdicts.words, cost_of::<Judged>),
+        ];
+        if columns.iter().map(|(memo, _)| memo.bytes()).sum::<usize>() < job.ledger().held() / 8 {
             return;
         }
         let mut counts = [0; Cost::KINDS];
-        let costs = (values.iter().map(|entry| entry.1.cost()))
-            .chain(exclusions.iter().map(|entry| entry.1.cost()))
-            .chain(verdicts.iter().map(|entry| entry.1.cost()));
-        costs.for_each(|cost| counts[cost.index()] += 1);
+        for (memo, cost) in &columns {
+            memo.iter().for_each(|&(_, word)| counts[cost(word).index()] += 1);
+        }
 
         // Of each cost, drop this many in every `counts`, evenly spread.
         let mut quota = counts.iter().sum::<usize>().div_ceil(2);
@@ -29,16 +37,15 @@ impl<S: Eq + Hash> Facts<S> {
             dropped
         });
         let mut owed = [0; Cost::KINDS];
-        let mut keep = |cost: Cost| {
-            let kind = cost.index();
-            owed[kind] += dropped[kind];
-            let kept = owed[kind] < counts[kind];
-            owed[kind] %= counts[kind];
-            kept
-        };
-        let heap = |state: &S| rules.heap_bytes(state);
-        values.retain(|valued| keep(valued.cost()), heap);
-        exclusions.retain(|excluded| keep(excluded.cost()), heap);
-        verdicts.retain(|judged| keep(judged.cost()), heap);
+        for (memo, cost) in columns {
+            let keep = |&word: &u64| {
+                let kind = cost(word).index();
+                owed[kind] += dropped[kind];
+                let kept = owed[kind] < counts[kind];
+                owed[kind] %= counts[kind];
+                kept
+            };
+            memo.retain(keep, heap_bytes);
+        }
     }
 }

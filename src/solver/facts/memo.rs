@@ -10,12 +10,18 @@ use crate::error::Error;
 
 /// Each shard grows alone, so growth needs little spare memory and never holds up a stop.
 const SHARDS: usize = 255;
+/// A memo of such shards holds half a million positions, which is too little to economise on.
+const SMALL_SHARD: usize = 2048;
 /// Allocators keep freed blocks up to this size, and about an eighth of them finds no new use.
 const LARGEST_POOLED: usize = 128 << 10;
 
 #[inline]
 pub(crate) fn hash_of(state: &impl Hash) -> u64 {
     FixedState::default().hash_one(state)
+}
+
+fn hash_of_key<S: Hash, V>((key, _): &(S, V)) -> u64 {
+    hash_of(key)
 }
 
 /// The first shard gets twice the share of the last, so they double one after another. Memory then
@@ -51,12 +57,12 @@ impl<T> Shards<T> {
         &mut self,
         (hash, item): (u64, T),
         heap: usize,
-        rehash: impl Fn(&T) -> u64,
+        rehash: impl Fn(&T) -> u64 + Copy,
         job: &Job,
     ) -> Result<(), Error> {
         let index = shard_of(hash);
         if self.shards.get(index).is_none_or(|shard| shard.len() == shard.capacity()) {
-            self.grow(index, &rehash, job)?;
+            self.grow(index, rehash, job)?;
         }
         self.memory.grow(heap)?;
         self.shards[index].insert_unique(hash, item, rehash);
@@ -116,10 +122,33 @@ impl<S: Eq + Hash, V> Memo<S, V> {
         let shard = self.0.shards.get_mut(shard_of(hash));
         let Some((_, old)) = shard.and_then(|shard| shard.find_mut(hash, |(key, _)| *key == state))
         else {
-            return self.0.insert((hash, (state, value)), heap, |(key, _)| hash_of(key), job);
+            return self.0.insert((hash, (state, value)), heap, hash_of_key, job);
         };
         merge(old, value);
         Ok(())
+    }
+
+    /// If a large shard has no room for `hash`, drops its entries that fail `keep`.
+    #[inline]
+    pub(super) fn thin_out(
+        &mut self,
+        hash: u64,
+        keep: impl Fn(&V) -> bool,
+        heap: impl Fn(&S) -> usize,
+        job: &Job,
+    ) -> Result<(), Error> {
+        let (Shards { shards, len, memory }, index) = (&mut self.0, shard_of(hash));
+        let is_full = |shard: &&mut HashTable<_>| shard.len() == shard.capacity();
+        let Some(shard) = shards.get_mut(index).filter(is_full).filter(|it| it.len() > SMALL_SHARD)
+        else {
+            return Ok(());
+        };
+        for (key, _) in shard.extract_if(|(_, value)| !keep(value)) {
+            memory.shrink(heap(&key));
+            *len -= 1;
+        }
+        let is_still_tight = shard.capacity() - shard.len() < shard.len() / 4;
+        if is_still_tight { self.0.grow(index, hash_of_key, job) } else { Ok(()) }
     }
 
     /// Makes room for about `count` entries. Those of a saved memo come in the order of their
@@ -131,7 +160,7 @@ impl<S: Eq + Hash, V> Memo<S, V> {
         for index in 0..SHARDS {
             let share = (below(index + 1) - below(index)) as usize;
             while self.0.shards.get(index).map_or(0, HashTable::capacity) < share {
-                self.0.grow(index, |(key, _)| hash_of(key), job)?;
+                self.0.grow(index, hash_of_key, job)?;
             }
         }
         Ok(())
@@ -148,7 +177,7 @@ impl<S: Eq + Hash, V> Memo<S, V> {
         *len = 0;
         for shard in shards {
             shard.retain(|(_, value)| keep(value));
-            shard.shrink_to_fit(|(key, _)| hash_of(key));
+            shard.shrink_to_fit(hash_of_key);
             *len += shard.len();
             held += shard.allocation_size() + shard.iter().map(|(key, _)| heap(key)).sum::<usize>();
         }

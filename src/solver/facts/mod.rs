@@ -3,6 +3,7 @@
 //! Each kind of fact has a column of its own. Most facts only rule values out, but most lookups
 //! want an exact value, and kept apart the values stay in the cache for much longer.
 
+mod column;
 mod entries;
 mod forget;
 mod memo;
@@ -11,7 +12,9 @@ mod reading;
 use std::collections::BTreeSet;
 use std::hash::Hash;
 
-pub(super) use entries::{Cost, Depth, Excluded, Judged, SmallValues, Valued};
+use column::Column;
+pub(super) use entries::{Cost, Depth, Fact, SmallValues};
+use entries::{Excluded, Judged, Valued};
 pub(super) use memo::{Memo, Shards, StateSet, hash_of};
 
 use super::rules::Rules;
@@ -84,9 +87,9 @@ impl Finding {
 
 /// Facts by canonical position.
 pub(crate) struct Facts<S> {
-    pub(super) values: Memo<S, Valued>,
-    pub(super) exclusions: Memo<S, Excluded>,
-    pub(super) verdicts: Memo<S, Judged>,
+    pub(super) values: Column<S, Valued>,
+    pub(super) exclusions: Column<S, Excluded>,
+    pub(super) verdicts: Column<S, Judged>,
     /// The positions of infinite Smith value, with the finite values that they can move to.
     pub(super) infinite: Memo<S, BTreeSet<Nimber>>,
     /// That of the latest fact.
@@ -96,9 +99,9 @@ pub(crate) struct Facts<S> {
 impl<S: Eq + Hash> Facts<S> {
     pub(super) fn new(job: &Job) -> Self {
         Self {
-            values: Memo::new(job),
-            exclusions: Memo::new(job),
-            verdicts: Memo::new(job),
+            values: Column::new(job),
+            exclusions: Column::new(job),
+            verdicts: Column::new(job),
             infinite: Memo::new(job),
             depth: 0,
         }
@@ -110,7 +113,6 @@ impl<S: Eq + Hash> Facts<S> {
     }
 
     /// Adds a finding. All that it rests on must have been recorded before it.
-    #[inline]
     pub(super) fn record<G: Game<State = S>>(
         &mut self,
         rules: Rules<'_, G>,
@@ -120,27 +122,28 @@ impl<S: Eq + Hash> Facts<S> {
         job: &Job,
     ) -> Result<(), Error> {
         if job.is_time_to_forget() {
-            self.forget_cheapest(rules, job);
+            self.forget_cheapest(&|state| rules.heap_bytes(state), job);
         }
         self.depth = self.depth.saturating_add(1);
-        let (heap, depth) = (rules.heap_bytes(&state), self.depth);
-        let key = (hash, state, heap);
-        match finding {
+        let Self { values, exclusions, verdicts, depth, .. } = self;
+        let (column, word, merge): (_, _, fn(u64, u64) -> u64) = match finding {
             Finding::Value(value) | Finding::AcyclicValue(value) => {
                 let acyclic = matches!(finding, Finding::AcyclicValue(_));
-                Valued::new(value, acyclic, depth, cost)
-                    .map_or(Ok(()), |valued| self.values.merge(key, valued, Valued::merge, job))
+                let Some(valued) = Valued::new(value, acyclic, *depth, cost) else { return Ok(()) };
+                (&mut values.words, valued.0, Valued::merge)
             }
-            Finding::Win => {
-                self.exclusions.merge(key, Excluded::win(depth, cost), Excluded::merge, job)
-            }
+            Finding::Win => (&mut exclusions.words, Excluded::win(*depth, cost).0, Excluded::merge),
             Finding::Excluded(values) => {
-                self.exclusions.merge(key, Excluded::new(values, cost), Excluded::merge, job)
+                let keep = |&word: &u64| !Excluded(word).is_evident();
+                exclusions.words.thin_out(hash, keep, |state| rules.heap_bytes(state), job)?;
+                (&mut exclusions.words, Excluded::new(values, cost).0, Excluded::merge)
             }
             Finding::Verdict(verdict) => {
-                self.verdicts.merge(key, Judged::new(verdict, depth)?, |_, _| {}, job)
+                (&mut verdicts.words, Judged::new(verdict, *depth)?.0, |earlier, _| earlier)
             }
-        }
+        };
+        let heap = rules.heap_bytes(&state);
+        column.merge((hash, state, heap), word, |old, word| *old = merge(*old, word), job)
     }
 
     pub(super) fn record_infinite(

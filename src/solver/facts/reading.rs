@@ -19,7 +19,7 @@ impl<S: Eq + Hash> Facts<S> {
         Some(self.values.get(hash, state).filter(|valued| valued.is_acyclic())?.value())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn value(&self, hash: u64, state: &S) -> Option<Nimber> {
         let lost = || Finding::Verdict(self.verdict(hash, state)?).value();
         self.values.get(hash, state).map(|valued| valued.value()).or_else(lost)

@@ -9,7 +9,7 @@ use std::time::Duration;
 use crate::control::Instant;
 use crate::error::Error;
 use crate::game::Game;
-use crate::solver::query::{Query, Workspace};
+use crate::solver::query::{Query, Question, Workspace};
 use crate::solver::rules::Rules;
 
 /// Work lasts at least this many times as long as the save before it.
@@ -46,11 +46,11 @@ impl<G: Game> Checkpoint<G> {
         }
     }
 
-    pub(crate) fn ask<T>(
+    pub(crate) fn ask(
         &mut self,
         query: &mut Query<'_, G>,
-        mut question: impl FnMut(&mut Query<'_, G>) -> Result<T, Error>,
-    ) -> Result<T, Error> {
+        question: Question<'_, G>,
+    ) -> Result<(), Error> {
         let rules = query.rules;
         loop {
             let began = Instant::now();
@@ -62,8 +62,8 @@ impl<G: Game> Checkpoint<G> {
             if self.unsaved >= self.wait {
                 self.save(rules, query.work)?;
             }
-            if let Some(answer) = answer {
-                return Ok(answer);
+            if answer.is_some() {
+                return Ok(());
             }
         }
     }

@@ -12,7 +12,7 @@ use crate::error::{Error, FileProblem, abridged};
 use crate::file::{Failure, RecordReader};
 use crate::game::Game;
 use crate::solver::Solver;
-use crate::solver::facts::{Depth, Excluded, Judged, Memo, Valued, hash_of};
+use crate::solver::facts::{Depth, Memo, hash_of};
 use crate::solver::query::Workspace;
 use crate::solver::rules::Rules;
 use crate::values::Nimber;
@@ -106,9 +106,11 @@ impl<State: Eq + Hash + fmt::Debug> FactReader<'_, '_, State> {
         facts.depth = self.number()? as Depth;
         (0..self.number()?).try_for_each(|_| self.check_sample(rules.game))?;
 
-        self.column(rules, &mut facts.values, Valued)?;
-        self.column(rules, &mut facts.exclusions, Excluded)?;
-        self.column(rules, &mut facts.verdicts, Judged)?;
+        for column in
+            [&mut facts.values.words, &mut facts.exclusions.words, &mut facts.verdicts.words]
+        {
+            self.column(rules, column)?;
+        }
         for _ in 0..self.number()? {
             self.job.check()?;
             let state = self.state()?;
@@ -135,11 +137,10 @@ impl<State: Eq + Hash + fmt::Debug> FactReader<'_, '_, State> {
         Err(self.refuse(FileProblem::OtherRules { position: abridged(format_args!("{state:?}")) }))
     }
 
-    fn column<G: Game<State = State>, V>(
+    fn column<G: Game<State = State>>(
         &mut self,
         rules: Rules<'_, G>,
-        column: &mut Memo<State, V>,
-        fact: impl Fn(u64) -> V,
+        column: &mut Memo<State, u64>,
     ) -> Result<(), Error> {
         let (count, job) = (self.number()?, self.job);
         column.reserve(count, job)?;
@@ -148,7 +149,7 @@ impl<State: Eq + Hash + fmt::Debug> FactReader<'_, '_, State> {
             pacer.step()?;
             let state = self.state()?;
             let (hash, heap) = (hash_of(&state), rules.heap_bytes(&state));
-            column.merge((hash, state, heap), fact(self.number()?), |_, _| {}, job)?;
+            column.merge((hash, state, heap), self.number()?, |_, _| {}, job)?;
         }
         Ok(())
     }

@@ -95,9 +95,8 @@ impl<State: Eq + std::hash::Hash> FactWriter<'_, '_, State> {
         ])?;
         self.number(facts.depth.into())?;
 
-        let samples =
-            keys(&facts.values).chain(keys(&facts.exclusions)).chain(keys(&facts.verdicts));
-        let samples = samples.chain(keys(&facts.infinite));
+        let columns = [&facts.values.words, &facts.exclusions.words, &facts.verdicts.words];
+        let samples = columns.into_iter().flat_map(keys).chain(keys(&facts.infinite));
         let samples = samples
             .map(|state| (state, Vec::from_iter(game.successors(state).take(MOST_SAMPLED_MOVES))));
         let samples = Vec::from_iter(samples.filter(|(_, moves)| moves.len() < MOST_SAMPLED_MOVES));
@@ -108,9 +107,7 @@ impl<State: Eq + std::hash::Hash> FactWriter<'_, '_, State> {
             successors.iter().try_for_each(|next| self.state(next))?;
         }
 
-        self.column(&facts.values, |out, valued| out.number(valued.0))?;
-        self.column(&facts.exclusions, |out, excluded| out.number(excluded.0))?;
-        self.column(&facts.verdicts, |out, judged| out.number(judged.0))?;
+        columns.into_iter().try_for_each(|it| self.column(it, |out, &word| out.number(word)))?;
         self.column(&facts.infinite, |out, exits| {
             out.number(exits.len() as u64)?;
             exits.iter().try_for_each(|exit| out.number(exit.get()))

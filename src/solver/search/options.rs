@@ -20,7 +20,7 @@ pub(super) struct Part<S> {
 }
 
 impl<S: Eq + Hash> Part<S> {
-    #[inline]
+    #[inline(always)]
     fn value(&self, facts: &Facts<S>, own: &Unpublished<S>) -> Option<Nimber> {
         facts.value(self.hash, &self.state).or_else(|| own.get(self.hash, &self.state)?.value())
     }
@@ -105,37 +105,82 @@ impl<S: Eq + Hash> Options<S> {
         Start { choice: self.choices.len(), part: self.parts.len() }
     }
 
-    /// Adds the option `next`, or else returns its value if all its parts are solved.
+    /// Adds the option `next`, with those of its parts that have no closed form.
     #[inline]
     pub(super) fn add<G: Game<State = S>>(
         &mut self,
         next: S,
-        Context { rules, facts, pacer, .. }: &mut Context<'_, '_, G>,
-    ) -> Result<Option<Nimber>, Error> {
-        let Self { choices, parts, memory } = self;
-        let mut choice = Choice { first: parts.len(), count: 0, sum: Nimber::ZERO, size: 0 };
-        let mut add = |part: S| -> Result<(), Error> {
-            pacer.step()?;
-            if let Some(value) = rules.known_grundy(&part) {
-                choice.sum ^= value;
-                return Ok(());
+        context: &mut Context<'_, '_, G>,
+    ) -> Result<(), Error> {
+        let (first, mut sum) = (self.parts.len(), Nimber::ZERO);
+        context.pacer.step()?;
+        let is_split = match context.rules.parts(&next) {
+            Some(parts) => {
+                for part in parts {
+                    sum ^= self.add_part(part, context)?;
+                }
+                true
             }
-            let state = rules.canonical(part);
-            let part = Part { hash: hash_of(&state), state };
-            if let Some(value) = facts.read(|facts, own| part.value(facts, own)) {
-                choice.sum ^= value;
-                return Ok(());
-            }
-            choice.count += 1;
-            memory.grow(rules.heap_bytes(&part.state))?;
-            memory.push(parts, part)
+            None => false,
         };
-        let split = rules.parts(&next).map(|mut split| split.try_for_each(&mut add));
-        split.unwrap_or_else(|| add(next))?;
-        if choice.count == 0 {
-            return Ok(Some(choice.sum));
+        if !is_split {
+            sum = self.add_part(next, context)?;
         }
-        memory.push(choices, choice).map(|()| None)
+        let count = self.parts.len() - first;
+        self.memory.push(&mut self.choices, Choice { first, count, sum, size: 0 })
+    }
+
+    /// Returns the value of a closed form, and otherwise zero.
+    #[inline(always)]
+    fn add_part<G: Game<State = S>>(
+        &mut self,
+        part: S,
+        Context { rules, pacer, .. }: &mut Context<'_, '_, G>,
+    ) -> Result<Nimber, Error> {
+        pacer.step()?;
+        if let Some(value) = rules.known_grundy(&part) {
+            return Ok(value);
+        }
+        let state = rules.canonical(part);
+        self.memory.grow(rules.heap_bytes(&state))?;
+        self.memory.push(&mut self.parts, Part { hash: hash_of(&state), state })?;
+        Ok(Nimber::ZERO)
+    }
+
+    /// Folds in the solved parts of the new options from `start` on, and drops the solved options.
+    #[inline]
+    pub(super) fn look_up<G: Game<State = S>>(
+        &mut self,
+        start: Start,
+        reached: &mut Reached,
+        Context { rules, facts, .. }: &Context<'_, '_, G>,
+    ) -> Result<(), Error> {
+        let Self { choices, parts, memory } = self;
+        let mut kept = start;
+        facts.read(|facts, own| {
+            for at in start.choice..choices.len() {
+                let (Choice { first, count, mut sum, .. }, begin) = (choices[at], kept.part);
+                for at in first..first + count {
+                    match parts[at].value(facts, own) {
+                        Some(value) => sum ^= value,
+                        None => {
+                            parts.swap(kept.part, at);
+                            kept.part += 1;
+                        }
+                    }
+                }
+                if kept.part == begin {
+                    reached.insert(sum, memory)?;
+                    continue;
+                }
+                choices[kept.choice] =
+                    Choice { first: begin, count: kept.part - begin, sum, size: 0 };
+                kept.choice += 1;
+            }
+            Ok::<_, Error>(())
+        })?;
+        self.truncate(kept, &Reached::default(), *rules);
+        Ok(())
     }
 
     /// Puts the options from `start` on in the order to try them: by their largest part.

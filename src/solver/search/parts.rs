@@ -6,48 +6,18 @@
 //! A part has value `k` when no option has value `k` and some option has each lower value. So a
 //! frame works in rounds, and each round asks whether any option has one given value.
 
-use std::hash::Hash;
-
-use super::access::Unpublished;
+use super::goal::Goal;
 use super::options::{Options, Reached, Start};
 use super::stack::{Context, Halt, Step, Walk};
 use crate::control::Job;
 use crate::error::Error;
 use crate::game::Game;
-use crate::solver::facts::{Facts, Finding};
+use crate::solver::facts::{Facts, Finding, hash_of};
 use crate::solver::rules::Rules;
 use crate::values::Nimber;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Goal {
-    /// Find the Grundy value.
-    Value,
-    /// Tell whether the Grundy value is this one.
-    Test(Nimber),
-}
-
-impl Goal {
-    /// A fact that meets this goal.
-    #[inline]
-    pub(crate) fn recall<S: Eq + Hash>(
-        self,
-        facts: &Facts<S>,
-        hash: u64,
-        part: &S,
-    ) -> Option<Finding> {
-        let refuted = || Some(Finding::Excluded(facts.excluded(hash, part)));
-        facts
-            .value(hash, part)
-            .map(Finding::Value)
-            .or_else(refuted)
-            .filter(|&it| self.is_met_by(it))
-    }
-
-    #[inline]
-    fn is_met_by(self, finding: Finding) -> bool {
-        finding.value().is_some() || matches!(self, Self::Test(value) if finding.excludes(value))
-    }
-}
+/// Options are looked up this many at a time. More would waste work after a refutation.
+const BATCH: usize = 4;
 
 struct Frame {
     goal: Goal,
@@ -103,20 +73,18 @@ pub(crate) struct OverParts<S> {
     options: Options<S>,
 }
 
-impl<S: Clone + Eq + Hash + Send> Walk<S> for OverParts<S> {
-    type Goal = Goal;
-
+impl<G: Game> Walk<G> for OverParts<G::State> {
     fn new(job: &Job) -> Self {
         Self { frames: Vec::new(), options: Options::new(job) }
     }
 
     /// Builds the options, but only until one of them refutes the goal.
-    fn open<G: Game<State = S>>(
+    fn open(
         &mut self,
-        state: &S,
+        state: &G::State,
         goal: Goal,
         context: &mut Context<'_, '_, G>,
-    ) -> Result<(), Halt<S>> {
+    ) -> Result<(), Halt<G::State>> {
         let (start, options) = (self.options.end(), &mut self.options);
         let mut frame = Frame {
             goal,
@@ -128,15 +96,18 @@ impl<S: Clone + Eq + Hash + Send> Walk<S> for OverParts<S> {
             claimed: Claimed::Skip,
             terminal: Some(Nimber::without_move(context.rules.play)),
         };
-        for next in context.rules.game.successors(state) {
-            context.pacer.step()?;
-            frame.terminal = None;
-            if let Some(value) = options.add(next, context)? {
-                frame.reached.insert(value, &mut options.memory)?;
-                if goal == Goal::Test(value) {
+        let (mut successors, mut has_more) = (context.rules.game.successors(state), true);
+        while has_more && !frame.is_refuted() {
+            let batch = options.end();
+            for _ in 0..BATCH {
+                let Some(next) = successors.next() else {
+                    has_more = false;
                     break;
-                }
+                };
+                frame.terminal = None;
+                options.add(next, context)?;
             }
+            options.look_up(batch, &mut frame.reached, context)?;
         }
         if !frame.is_refuted() {
             options.sort(start, context)?;
@@ -144,11 +115,11 @@ impl<S: Clone + Eq + Hash + Send> Walk<S> for OverParts<S> {
         Ok(options.memory.push(&mut self.frames, frame)?)
     }
 
-    fn advance<G: Game<State = S>>(
+    fn advance(
         &mut self,
-        _: &S,
+        _: &G::State,
         Context { facts: access, pacer, .. }: &mut Context<'_, '_, G>,
-    ) -> Result<Step<S, Goal>, Halt<S>> {
+    ) -> Result<Step<G::State>, Halt<G::State>> {
         let (frame, options) =
             (self.frames.last_mut().expect("a frame is open"), &mut self.options);
         if let Some(value) = frame.terminal {
@@ -194,18 +165,12 @@ impl<S: Clone + Eq + Hash + Send> Walk<S> for OverParts<S> {
         Ok(Step::Close(Finding::Excluded(frame.reached.small)))
     }
 
-    #[inline]
-    fn pop<G: Game<State = S>>(&mut self, rules: Rules<'_, G>) {
+    fn pop(&mut self, rules: Rules<'_, G>) {
         let frame = self.frames.pop().expect("a frame is open");
         self.options.truncate(frame.start, &frame.reached, rules);
     }
 
-    #[inline]
-    fn absorb<G: Game<State = S>>(
-        &mut self,
-        finding: Finding,
-        _: Rules<'_, G>,
-    ) -> Result<(), Error> {
+    fn absorb(&mut self, finding: Finding, _: Rules<'_, G>) -> Result<(), Error> {
         let frame = self.frames.last_mut().expect("a frame is open");
         match finding.value() {
             Some(value) => self.options.choices[frame.next_choice].fold(value),
@@ -214,16 +179,7 @@ impl<S: Clone + Eq + Hash + Send> Walk<S> for OverParts<S> {
         Ok(())
     }
 
-    fn goal(&self, depth: usize) -> Goal {
-        self.frames[depth].goal
-    }
-
-    fn recall(
-        goal: Goal,
-        (hash, part): (u64, &S),
-        facts: &Facts<S>,
-        _: &Unpublished<S>,
-    ) -> Option<Finding> {
-        goal.recall(facts, hash, part)
+    fn recall(&self, depth: usize, part: &G::State, facts: &Facts<G::State>) -> Option<Finding> {
+        self.frames[depth].goal.recall(facts, hash_of(part), part)
     }
 }

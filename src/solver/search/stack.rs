@@ -3,7 +3,8 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use super::access::{Access, Unpublished};
+use super::access::Access;
+use super::goal::Goal;
 use crate::control::{Job, Pacer, Reservation};
 use crate::error::Error;
 use crate::game::Game;
@@ -48,65 +49,59 @@ pub(crate) struct Context<'a, 'f, G: Game> {
     pub(super) job: &'a Job,
 }
 
-pub(crate) enum Step<S, Goal> {
+pub(crate) enum Step<S> {
     Descend(S, Goal),
     Close(Finding),
 }
 
 /// A way to choose which successors to solve. It keeps a frame for each position of the path.
-pub(crate) trait Walk<S>: Send {
-    /// What is asked of a position.
-    type Goal: Copy + Sync;
-
-    fn new(job: &Job) -> Self;
+///
+/// The stack sees it as a trait object, so that a game compiles one stack for all its walks.
+pub(crate) trait Walk<G: Game>: Send {
+    fn new(job: &Job) -> Self
+    where
+        Self: Sized;
 
     /// Pushes the frame of `state`.
-    fn open<G: Game<State = S>>(
+    fn open(
         &mut self,
-        state: &S,
-        goal: Self::Goal,
+        state: &G::State,
+        goal: Goal,
         context: &mut Context<'_, '_, G>,
-    ) -> Result<(), Halt<S>>;
+    ) -> Result<(), Halt<G::State>>;
 
     /// Takes the top frame, that of `state`, as far as the facts allow.
-    fn advance<G: Game<State = S>>(
+    fn advance(
         &mut self,
-        state: &S,
+        state: &G::State,
         context: &mut Context<'_, '_, G>,
-    ) -> Result<Step<S, Self::Goal>, Halt<S>>;
+    ) -> Result<Step<G::State>, Halt<G::State>>;
 
-    fn pop<G: Game<State = S>>(&mut self, rules: Rules<'_, G>);
+    fn pop(&mut self, rules: Rules<'_, G>);
 
     /// Tells the top frame what came of its latest descent.
-    fn absorb<G: Game<State = S>>(
-        &mut self,
-        finding: Finding,
-        rules: Rules<'_, G>,
-    ) -> Result<(), Error>;
+    fn absorb(&mut self, finding: Finding, rules: Rules<'_, G>) -> Result<(), Error>;
 
-    /// The goal of the frame at `depth`.
-    fn goal(&self, depth: usize) -> Self::Goal;
-
-    /// A fact that meets `goal`.
-    fn recall(
-        goal: Self::Goal,
-        key: (u64, &S),
-        facts: &Facts<S>,
-        own: &Unpublished<S>,
-    ) -> Option<Finding>;
+    /// A fact that settles the frame at `depth`.
+    fn recall(&self, depth: usize, state: &G::State, facts: &Facts<G::State>) -> Option<Finding>;
 }
 
-pub(crate) struct Stack<S, W> {
+pub(crate) struct Stack<S, W: ?Sized> {
     path: Vec<S>,
     /// For each position of the path: `opened` when it was opened.
     opened_before: Vec<u32>,
     opened: u32,
-    walk: W,
     memory: Reservation,
+    walk: W,
 }
 
-impl<S: Clone + Eq + Hash, W: Walk<S>> Stack<S, W> {
-    pub(super) fn new(job: &Job) -> Self {
+pub(super) type AnyStack<'w, G> = Stack<<G as Game>::State, dyn Walk<G> + 'w>;
+
+impl<S, W: ?Sized> Stack<S, W> {
+    pub(super) fn new<G: Game<State = S>>(job: &Job) -> Self
+    where
+        W: Walk<G> + Sized,
+    {
         let (walk, memory) = (W::new(job), job.reservation());
         Self { path: Vec::new(), opened_before: Vec::new(), opened: 0, walk, memory }
     }
@@ -119,12 +114,13 @@ impl<S: Clone + Eq + Hash, W: Walk<S>> Stack<S, W> {
     pub(super) fn is_reusable(&self) -> bool {
         self.path.is_empty() && self.path.capacity() <= 1024
     }
+}
 
-    #[inline]
-    pub(super) fn open<G: Game<State = S>>(
+impl<G: Game<State = S>, S: Eq + Hash> Stack<S, dyn Walk<G> + '_> {
+    pub(super) fn open(
         &mut self,
         state: S,
-        goal: W::Goal,
+        goal: Goal,
         context: &mut Context<'_, '_, G>,
     ) -> Result<(), Halt<S>> {
         // Brent's test: a search that has entered a cycle goes round it for ever, so it meets this
@@ -146,7 +142,7 @@ impl<S: Clone + Eq + Hash, W: Walk<S>> Stack<S, W> {
     }
 
     /// Searches until the root closes, or until `most` more positions have been opened.
-    pub(super) fn run<G: Game<State = S>>(
+    pub(super) fn run(
         &mut self,
         mut most: u64,
         context: &mut Context<'_, '_, G>,
@@ -173,7 +169,7 @@ impl<S: Clone + Eq + Hash, W: Walk<S>> Stack<S, W> {
     }
 
     #[inline]
-    fn pop<G: Game<State = S>>(&mut self, context: &Context<'_, '_, G>) -> ((u64, S), Cost) {
+    fn pop(&mut self, context: &Context<'_, '_, G>) -> ((u64, S), Cost) {
         let (state, before) =
             self.path.pop().zip(self.opened_before.pop()).expect("a frame is open");
         self.walk.pop(context.rules);
@@ -188,17 +184,13 @@ impl<S: Clone + Eq + Hash, W: Walk<S>> Stack<S, W> {
     }
 
     /// Leaves the frames that other threads have solved. Gives the root's finding if it is one.
-    pub(super) fn catch_up<G: Game<State = S>>(
+    pub(super) fn catch_up(
         &mut self,
         context: &Context<'_, '_, G>,
     ) -> Result<Option<Finding>, Error> {
-        let solved = context.facts.read(|facts, own| {
-            self.path.iter().take(WATCHED_FRAMES).enumerate().find_map(|(depth, state)| {
-                Some((
-                    depth,
-                    W::recall(self.walk.goal(depth), (hash_of(state), state), facts, own)?,
-                ))
-            })
+        let solved = context.facts.read(|facts, _| {
+            let mut watched = self.path.iter().take(WATCHED_FRAMES).enumerate();
+            watched.find_map(|(depth, state)| Some((depth, self.walk.recall(depth, state, facts)?)))
         });
         let Some((depth, finding)) = solved else { return Ok(None) };
         while self.path.len() > depth {

@@ -6,8 +6,8 @@
 
 use std::hash::Hash;
 
-use super::access::Unpublished;
 use super::batch::Batch;
+use super::goal::Goal;
 use super::stack::{Context, Halt, Step, Walk};
 use super::summary::{Spill, Summary};
 use crate::control::{Job, Reservation};
@@ -125,22 +125,19 @@ impl<S: Clone + Eq + Hash + Send, Q: Summary> Whole<S, Q> {
     }
 }
 
-impl<S: Clone + Eq + Hash + Send, Q: Summary> Walk<S> for Whole<S, Q> {
-    type Goal = ();
-
+impl<G: Game, Q: Summary> Walk<G> for Whole<G::State, Q> {
     fn new(job: &Job) -> Self {
         let spill = Spill { values: Vec::new(), memory: job.reservation() };
         let memory = job.reservation();
         Self { frames: Vec::new(), waiting: Vec::new(), batch: Batch::new(), spill, memory }
     }
 
-    #[inline]
-    fn open<G: Game<State = S>>(
+    fn open(
         &mut self,
-        state: &S,
-        (): (),
+        state: &G::State,
+        _: Goal,
         context: &mut Context<'_, '_, G>,
-    ) -> Result<(), Halt<S>> {
+    ) -> Result<(), Halt<G::State>> {
         if Q::USES_PARTS && context.rules.parts(state).is_some() {
             return Err(Halt::Split);
         }
@@ -150,18 +147,19 @@ impl<S: Clone + Eq + Hash + Send, Q: Summary> Walk<S> for Whole<S, Q> {
         Ok(self.memory.push(&mut self.frames, frame)?)
     }
 
-    #[inline]
-    fn advance<G: Game<State = S>>(
+    fn advance(
         &mut self,
-        state: &S,
+        state: &G::State,
         context: &mut Context<'_, '_, G>,
-    ) -> Result<Step<S, ()>, Halt<S>> {
+    ) -> Result<Step<G::State>, Halt<G::State>> {
         loop {
             if let Some(next) = self.take_waiting(context) {
                 context.pacer.step()?;
-                let key = (hash_of(&next), &next);
-                let found = context.facts.read(|facts, own| Self::recall((), key, facts, own));
-                let Some(found) = found else { return Ok(Step::Descend(next, ())) };
+                let hash = hash_of(&next);
+                let found = context.facts.read(|facts, own| {
+                    own.get(hash, &next).or_else(|| Q::recall(facts, hash, &next))
+                });
+                let Some(found) = found else { return Ok(Step::Descend(next, Goal::Value)) };
                 self.take_in(Q::answer(found).ok_or(Halt::Cycle(next))?, context.rules)?;
             } else if self.top().has_seen_all {
                 let Frame { summary, has_move, .. } = &self.frames[self.frames.len() - 1];
@@ -176,30 +174,16 @@ impl<S: Clone + Eq + Hash + Send, Q: Summary> Walk<S> for Whole<S, Q> {
         }
     }
 
-    #[inline]
-    fn pop<G: Game<State = S>>(&mut self, rules: Rules<'_, G>) {
+    fn pop(&mut self, rules: Rules<'_, G>) {
         self.skip_rest(rules);
         self.frames.pop().expect("a frame is open").summary.reset(&mut self.spill);
     }
 
-    #[inline]
-    fn absorb<G: Game<State = S>>(
-        &mut self,
-        finding: Finding,
-        rules: Rules<'_, G>,
-    ) -> Result<(), Error> {
+    fn absorb(&mut self, finding: Finding, rules: Rules<'_, G>) -> Result<(), Error> {
         self.take_in(Q::answer(finding).expect("this search finds no draws"), rules)
     }
 
-    fn goal(&self, _: usize) {}
-
-    #[inline]
-    fn recall(
-        (): (),
-        (hash, state): (u64, &S),
-        facts: &Facts<S>,
-        own: &Unpublished<S>,
-    ) -> Option<Finding> {
-        own.get(hash, state).or_else(|| Q::recall(facts, hash, state))
+    fn recall(&self, _: usize, state: &G::State, facts: &Facts<G::State>) -> Option<Finding> {
+        Q::recall(facts, hash_of(state), state)
     }
 }

@@ -137,7 +137,7 @@ impl<const WORDS: usize> Game for Erasing<WORDS> {
         self.ranks.image(set).iter().map(move |rank| set & !self.erases[rank])
     }
 
-    #[inline]
+    #[inline(always)]
     fn canonical(&self, set: Set<WORDS>) -> Set<WORDS> {
         match &self.shape {
             Shape::Order(_) => set,
@@ -168,7 +168,7 @@ impl<const WORDS: usize> Game for Erasing<WORDS> {
         5 * u64::from(set.len()) + span as u64
     }
 
-    #[inline]
+    #[inline(always)]
     fn known_grundy(&self, &set: &Set<WORDS>, _: Play) -> Option<Nimber> {
         if set.without_lowest().is_empty() {
             return Some(Nimber::new((!set.is_empty()).into()));

@@ -45,7 +45,7 @@ impl<const WORDS: usize> Order<WORDS> {
     }
 
     /// The value of `set`, which is not empty, if it is a tree whose root erases everything.
-    #[inline]
+    #[inline(always)]
     pub(super) fn tree_value(&self, set: Set<WORDS>) -> Option<Nimber> {
         /// Smaller trees come up so often that looking them up is faster.
         const SMALLEST: u32 = 12;
@@ -55,6 +55,7 @@ impl<const WORDS: usize> Order<WORDS> {
     }
 
     /// A root is worth one more than the nim-sum of its subtrees.
+    #[inline(never)]
     fn forest_value(&self, set: Set<WORDS>) -> Option<Nimber> {
         let mut trees = SmallVec::<[(Set<WORDS>, u64); 8]>::new();
         for root in set.iter() {
