@@ -71,10 +71,13 @@ impl<'a> Pacer<'a> {
             return Ok(());
         }
         let mut listed = 0;
-        items.any(|item| {
-            listed += 1;
-            is_last(item) || (listed % STRIDE == 0 && !self.check_quietly())
-        });
+        items.any(
+            #[inline(always)]
+            |item| {
+                listed += 1;
+                is_last(item) || (listed % STRIDE == 0 && !self.check_quietly())
+            },
+        );
         self.stop_reason()
     }
 
@@ -87,7 +90,7 @@ impl<'a> Pacer<'a> {
         self.any(
             items,
             #[inline(always)]
-            |item| {
+            move |item| {
                 visit(item);
                 false
             },

@@ -9,7 +9,7 @@ pub trait Coordinate: Unsigned {}
 pub trait Unsigned: Copy + Ord + Debug + Send + Sync {
     const BITS: u32;
 
-    /// `self - lower`, or `usize::MAX` if that is too large.
+    /// `self - lower` with wrapping, or `usize::MAX` if that is too large.
     fn above(self, lower: Self) -> usize;
 
     /// `self + offset`, which fits.
@@ -31,7 +31,7 @@ macro_rules! coordinates {
 
             #[inline(always)]
             fn above(self, lower: Self) -> usize {
-                (self - lower).to_index()
+                self.wrapping_sub(lower).to_index()
             }
             #[inline(always)]
             fn plus(self, offset: usize) -> Self {

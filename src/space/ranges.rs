@@ -14,7 +14,7 @@ impl<T: Coordinate> Space for Range<T> {
 
     #[inline(always)]
     fn index_of(&self, state: &T) -> Option<usize> {
-        (self.start <= *state && *state < self.end).then(|| state.above(self.start))
+        Some(state.above(self.start)).filter(|&index| index < self.size())
     }
 
     #[inline(always)]
@@ -28,12 +28,13 @@ impl<T: Coordinate> Space for RangeInclusive<T> {
 
     #[inline]
     fn size(&self) -> usize {
-        self.index_of(self.end()).map_or(0, |last| last.saturating_add(1))
+        let (start, end) = (*self.start(), *self.end());
+        end.max(start).above(start).saturating_add(usize::from(start <= end))
     }
 
     #[inline(always)]
     fn index_of(&self, state: &T) -> Option<usize> {
-        (self.start() <= state && state <= self.end()).then(|| state.above(*self.start()))
+        Some(state.above(*self.start())).filter(|&index| index < self.size())
     }
 
     #[inline(always)]

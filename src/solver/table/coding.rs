@@ -63,8 +63,9 @@ impl Cell {
         }
     }
 
+    #[inline]
     pub(super) fn level(self) -> Option<u64> {
-        verdict_of(self.code, self.play).remoteness().filter(|_| self.coding == Coding::Levels)
+        (self.coding == Coding::Levels && self.code & 1 == 1).then_some(self.code >> 1)
     }
 }
 

@@ -189,21 +189,23 @@ impl<G: Game, S: Space<State = G::State>> Pass<'_, '_, '_, '_, G, S> {
                 store(cells, index, code)?;
                 continue;
             }
-            let (below, before, mut has_move) = (ready.unwrap_or(index), waiting.ends(), false);
-            recurrence.start();
-            pacer.any(game.successors(&state), |next| {
-                has_move = true;
-                match locate(rules, space, next) {
-                    Ok(next) if next < below => recurrence.absorb(cells.get(next)),
-                    Ok(next) => waiting.add_inside(next),
-                    Err(next) => waiting.add_outside(next),
-                }
-            })?;
+            let (below, before) = (ready.unwrap_or(index), waiting.ends());
+            let (mut absorb, later) = (recurrence.start(), &mut *waiting);
+            pacer.any(
+                game.successors(&state),
+                #[inline(always)]
+                move |next| match locate(rules, space, next) {
+                    Ok(next) if next < below => absorb(R::view(cells).get(next)),
+                    Ok(next) => later.add_inside(next),
+                    Err(next) => later.add_outside(next),
+                },
+            )?;
             if waiting.failure.is_some() {
                 waiting.failure.take().map_or(Ok(()), Err)?;
             }
             let count = waiting.ends()[0] - before[0] + waiting.ends()[1] - before[1];
-            if let Some(code) = recurrence.conclude(has_move, count)? {
+            let is_stuck = || game.successors(&state).next().is_none();
+            if let Some(code) = recurrence.conclude(count, is_stuck)? {
                 waiting.inside.truncate(before[0]);
                 waiting.outside.truncate(before[1]);
                 store(cells, index, code)?;
@@ -232,10 +234,10 @@ impl<G: Game, S: Space<State = G::State>> Pass<'_, '_, '_, '_, G, S> {
         for Suspended { index, waiting: [inside, outside], remembered: kept } in suspended.drain(..)
         {
             let (listed, mut latest) = (&waiting.inside[from[0]..inside], 0);
-            recurrence.start();
+            let mut absorb = recurrence.start();
             let decided = listed.iter().any(|&next| {
                 latest = latest.max(next);
-                next < index && recurrence.absorb(cells.get(next))
+                next < index && absorb(cells.get(next))
             });
             if latest >= self.layout.size {
                 let Layout { rules, space, size, .. } = *self.layout;
@@ -250,10 +252,11 @@ impl<G: Game, S: Space<State = G::State>> Pass<'_, '_, '_, '_, G, S> {
             }
             for next in waiting.outside[from[1]..outside].iter().take_while(|_| !decided) {
                 let code = self.layout.search(|query| R::search(query, next))?;
-                if recurrence.absorb(code.ok_or(Stop::OutOfOrder)?) {
+                if absorb(code.ok_or(Stop::OutOfOrder)?) {
                     break;
                 }
             }
+            drop(absorb);
             store(cells, index, recurrence.resume(&remembered[from[2]..kept])?)?;
             from = [inside, outside, kept];
         }

@@ -22,15 +22,14 @@ impl Frontier {
         self.used.is_empty()
     }
 
+    /// The condition comes at random, so nothing branches on it alone.
     #[inline(always)]
     pub(super) fn insert_if(&mut self, condition: bool, index: usize) {
-        if condition {
-            let word = &mut self.bits[index / 64];
-            if *word == 0 {
-                self.used.push(index / 64);
-            }
-            *word |= 1 << (index % 64);
+        let word = &mut self.bits[index / 64];
+        if *word < u64::from(condition) {
+            self.used.push(index / 64);
         }
+        *word |= u64::from(condition) << (index % 64);
     }
 
     /// Empties it in ascending order, in which neighbours tend to touch the same memory.

@@ -1,13 +1,15 @@
 //! How the code of a position follows from those of its successors, in two stages.
 
+use std::hint::select_unpredictable;
+
 use super::cells::{Cells, View};
-use super::coding::{code_of, verdict_of};
+use super::coding::{DRAW, code_of, is_lost, level_code};
 use crate::control::{Job, Reservation};
 use crate::error::Error;
 use crate::game::Game;
 use crate::solver::query::Query;
 use crate::solver::rules::Rules;
-use crate::values::{Nimber, Outcome, Play, Verdict};
+use crate::values::{Nimber, Outcome, Play};
 
 /// One thread's summary of the position that it is at.
 pub(super) trait Recurrence: Send {
@@ -26,14 +28,15 @@ pub(super) trait Recurrence: Send {
     /// The code of a position outside the space, if it has one.
     fn search<G: Game>(query: &mut Query<'_, G>, state: &G::State) -> Result<Option<u64>, Error>;
 
-    /// Begins a position.
-    fn start(&mut self);
-
-    /// Takes in a successor's code, and says whether to stop listing.
-    fn absorb(&mut self, code: u64) -> bool;
+    /// Begins a position. The closure takes in a successor's code, and says whether to stop.
+    fn start(&mut self) -> impl FnMut(u64) -> bool;
 
     /// The position's code, if it needs none of the `waiting` successors.
-    fn conclude(&mut self, has_move: bool, waiting: usize) -> Result<Option<u64>, Error>;
+    fn conclude(
+        &mut self,
+        waiting: usize,
+        is_stuck: impl Fn() -> bool,
+    ) -> Result<Option<u64>, Error>;
 
     /// Otherwise: what to remember until those are known.
     fn suspend(&mut self, waiting: usize) -> impl Iterator<Item = u64>;
@@ -73,21 +76,24 @@ impl Recurrence for Wins {
     }
 
     #[inline(always)]
-    fn start(&mut self) {
+    fn start(&mut self) -> impl FnMut(u64) -> bool {
         self.won = false;
-    }
-
-    #[inline(always)]
-    fn absorb(&mut self, code: u64) -> bool {
-        if code == 0 {
-            self.won = true;
+        #[inline(always)]
+        |code| {
+            if code == 0 {
+                self.won = true;
+            }
+            code == 0
         }
-        code == 0
     }
 
     #[inline(always)]
-    fn conclude(&mut self, has_move: bool, waiting: usize) -> Result<Option<u64>, Error> {
-        let won = self.won || (!has_move && self.play == Play::Misere);
+    fn conclude(
+        &mut self,
+        waiting: usize,
+        is_stuck: impl Fn() -> bool,
+    ) -> Result<Option<u64>, Error> {
+        let won = self.won || (self.play == Play::Misere && is_stuck());
         Ok((won || waiting == 0).then_some(won.into()))
     }
 
@@ -105,29 +111,38 @@ pub(super) struct Values {
     /// By value: the latest position that has a move to it.
     seen_by: Vec<u64>,
     position: u64,
-    /// The values beyond `seen_by`. It grows only as far as a mex can reach.
-    larger: Vec<u64>,
+    /// `seen_by` grows only as far as a mex can reach.
+    larger: Larger,
+}
+
+/// The values beyond those that are marked.
+struct Larger {
+    values: Vec<u64>,
     memory: Reservation,
     failure: Option<Error>,
 }
 
-impl Values {
+impl Larger {
+    /// Says whether it failed.
     #[cold]
-    fn absorb_larger(&mut self, value: u64) -> bool {
-        self.failure = self.memory.push(&mut self.larger, value).err();
+    fn add(&mut self, value: u64) -> bool {
+        self.failure = self.memory.push(&mut self.values, value).err();
         self.failure.is_some()
     }
+}
 
+impl Values {
     /// Makes `seen_by` tell all that `extra` more values could make matter.
     #[inline]
     fn settle(&mut self, extra: usize) -> Result<(), Error> {
-        if self.larger.is_empty() && self.failure.is_none() {
+        let Larger { values, memory, failure } = &mut self.larger;
+        if values.is_empty() && failure.is_none() {
             return Ok(());
         }
-        self.failure.take().map_or(Ok(()), Err)?;
+        failure.take().map_or(Ok(()), Err)?;
         let marked = self.seen_by.iter().filter(|&&by| by == self.position).count();
-        self.memory.lengthen(&mut self.seen_by, 2 * (marked + self.larger.len() + extra), 0)?;
-        for value in self.larger.drain(..) {
+        memory.lengthen(&mut self.seen_by, 2 * (marked + values.len() + extra), 0)?;
+        for value in values.drain(..) {
             if let Some(by) = usize::try_from(value).ok().and_then(|at| self.seen_by.get_mut(at)) {
                 *by = self.position;
             }
@@ -144,8 +159,8 @@ impl Values {
 
 impl Recurrence for Values {
     fn new(play: Play, job: &Job) -> Self {
-        let (seen_by, larger, memory) = (Vec::new(), Vec::new(), job.reservation());
-        Self { play, seen_by, position: 0, larger, memory, failure: None }
+        let larger = Larger { values: Vec::new(), memory: job.reservation(), failure: None };
+        Self { play, seen_by: Vec::new(), position: 0, larger }
     }
 
     #[inline(always)]
@@ -158,24 +173,30 @@ impl Recurrence for Values {
     }
 
     #[inline(always)]
-    fn start(&mut self) {
+    fn start(&mut self) -> impl FnMut(u64) -> bool {
         self.position += 1;
-    }
-
-    #[inline(always)]
-    fn absorb(&mut self, value: u64) -> bool {
-        match usize::try_from(value).ok().and_then(|at| self.seen_by.get_mut(at)) {
-            Some(by) => *by = self.position,
-            None => return self.absorb_larger(value),
+        let (seen_by, position, larger) = (&mut self.seen_by[..], self.position, &mut self.larger);
+        #[inline(always)]
+        move |value| {
+            match usize::try_from(value).ok().and_then(|at| seen_by.get_mut(at)) {
+                Some(by) => *by = position,
+                None => return larger.add(value),
+            }
+            false
         }
-        false
     }
 
     #[inline]
-    fn conclude(&mut self, has_move: bool, waiting: usize) -> Result<Option<u64>, Error> {
+    fn conclude(
+        &mut self,
+        waiting: usize,
+        is_stuck: impl Fn() -> bool,
+    ) -> Result<Option<u64>, Error> {
         self.settle(waiting)?;
         Ok(match waiting {
-            _ if !has_move => Some(Nimber::without_move(self.play).get()),
+            0 if self.play == Play::Misere && is_stuck() => {
+                Some(Nimber::without_move(self.play).get())
+            }
             0 => self.missing().next(),
             _ => None,
         })
@@ -188,22 +209,57 @@ impl Recurrence for Values {
 
     fn resume(&mut self, candidates: &[u64]) -> Result<u64, Error> {
         let largest = candidates.last().map_or(0, |&value| value as usize);
-        self.memory.lengthen(&mut self.seen_by, largest + 1, 0)?;
+        self.larger.memory.lengthen(&mut self.seen_by, largest + 1, 0)?;
         self.settle(0)?;
         let is_free = |&value: &u64| self.seen_by[value as usize] != self.position;
         Ok(candidates.iter().copied().find(is_free).expect("there is one candidate to spare"))
     }
 }
 
+/// A summary of successors' codes. A draw counts as [`NEVER`], and then greater is later.
 pub(super) struct Levels {
-    play: Play,
-    /// It starts from the worst there is: a loss with no move.
-    best: Verdict,
+    /// The two lowest bits of the code of a loss.
+    loss_bits: u64,
+    soonest_loss: u64,
+    /// Zero until there is a successor.
+    latest: u64,
+}
+
+const NEVER: u64 = u64::MAX;
+
+impl Levels {
+    /// With no convention nothing is a loss, so that a level is the length of the longest play.
+    #[inline(always)]
+    pub(super) fn under(play: Option<Play>) -> Self {
+        let loss_bits = play.map_or(NEVER, |play| level_code(u64::from(!is_lost(0, play))));
+        Self { loss_bits, soonest_loss: NEVER, latest: 0 }
+    }
+
+    /// Wins and losses come at random, so this has no branch.
+    #[inline(always)]
+    pub(super) fn add(&mut self, code: u64) {
+        let only_if = |condition: bool| code | u64::from(condition).wrapping_sub(1);
+        self.soonest_loss = self.soonest_loss.min(only_if(code & 3 == self.loss_bits));
+        self.latest = self.latest.max(only_if(code & 1 == 1));
+    }
+
+    /// The winner hurries and the loser delays.
+    #[inline(always)]
+    fn best(&self) -> u64 {
+        select_unpredictable(self.soonest_loss == NEVER, self.latest, self.soonest_loss)
+    }
+
+    /// With no move the level is zero, under either convention.
+    #[inline(always)]
+    pub(super) fn code(&self) -> u64 {
+        let later = select_unpredictable(self.latest == 0, 1, self.best().wrapping_add(2));
+        select_unpredictable(self.best() == NEVER, DRAW, later)
+    }
 }
 
 impl Recurrence for Levels {
     fn new(play: Play, _: &Job) -> Self {
-        Self { play, best: Verdict::default() }
+        Self::under(Some(play))
     }
 
     #[inline(always)]
@@ -216,30 +272,29 @@ impl Recurrence for Levels {
     }
 
     #[inline(always)]
-    fn start(&mut self) {
-        self.best = Verdict::default();
+    fn start(&mut self) -> impl FnMut(u64) -> bool {
+        (self.soonest_loss, self.latest) = (NEVER, 0);
+        #[inline(always)]
+        |code| {
+            self.add(code);
+            false
+        }
     }
 
     #[inline(always)]
-    fn absorb(&mut self, code: u64) -> bool {
-        let offered = verdict_of(code, self.play).before_move();
-        self.best = std::cmp::max_by_key(self.best, offered, |verdict| verdict.merit());
-        false
-    }
-
-    /// With no move the level is zero, under either convention.
-    #[inline(always)]
-    fn conclude(&mut self, _: bool, waiting: usize) -> Result<Option<u64>, Error> {
-        Ok((waiting == 0).then(|| code_of(self.best)))
+    fn conclude(&mut self, waiting: usize, _: impl Fn() -> bool) -> Result<Option<u64>, Error> {
+        Ok((waiting == 0).then(|| self.code()))
     }
 
     /// The code of the best successor so far, if there is one.
     fn suspend(&mut self, _: usize) -> impl Iterator<Item = u64> {
-        (self.best != Verdict::default()).then(|| code_of(self.best).saturating_sub(2)).into_iter()
+        (self.latest != 0)
+            .then(|| if self.best() == NEVER { DRAW } else { self.best() })
+            .into_iter()
     }
 
     fn resume(&mut self, remembered: &[u64]) -> Result<u64, Error> {
-        remembered.iter().for_each(|&code| _ = self.absorb(code));
-        Ok(code_of(self.best))
+        remembered.iter().for_each(|&code| self.add(code));
+        Ok(self.code())
     }
 }

@@ -3,6 +3,7 @@
 //! A cell first holds twice the number of moves that are not yet known to lose, and then the code
 //! of its level. With `predecessors` no move is stored.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
@@ -10,7 +11,7 @@ use super::cells::{Cells, View};
 use super::coding::{DRAW, code_of, is_lost, level_code, soonest};
 use super::frontier::Frontier;
 use super::layout::{Layout, locate, misnumbered, wrong_predecessors};
-use super::recurrence::{Levels, Recurrence};
+use super::recurrence::Levels;
 use crate::control::{Pacer, Reservation, Workers};
 use crate::error::Error;
 use crate::game::Game;
@@ -75,10 +76,14 @@ where
     ) -> Result<(), Error> {
         let Layout { rules, space, size, .. } = *self.0;
         let listed = self.1(&space.state_at(to)).into_iter();
-        pacer.for_each(listed, |from| match locate(rules, space, from) {
-            Ok(from) if from < size => visit(from),
-            _ => {}
-        })
+        pacer.for_each(
+            listed,
+            #[inline(always)]
+            move |from| match locate(rules, space, from) {
+                Ok(from) if from < size => visit(from),
+                _ => {}
+            },
+        )
     }
 }
 
@@ -223,6 +228,21 @@ impl<G: Game, S: Space<State = G::State>> Analysis<'_, '_, '_, '_, G, S> {
         Ok(())
     }
 
+    #[cold]
+    fn with_exits(
+        layout: &Layout<'_, '_, '_, G, S>,
+        measure: Measure,
+        state: &G::State,
+        mut levels: Levels,
+    ) -> Result<Levels, Error> {
+        for next in layout.rules.game.successors(state) {
+            if let Err(next) = locate(layout.rules, layout.space, next) {
+                levels.add(code_of(Self::verdict_outside(layout, measure, &next)?));
+            }
+        }
+        Ok(levels)
+    }
+
     fn count_backwards(&mut self, backwards: &impl Backwards) -> Result<(), Error> {
         let Layout { size, job, .. } = *self.layout;
         let (mut pacer, mut listed) = (Pacer::new(job), Vec::new());
@@ -274,32 +294,31 @@ impl<G: Game, S: Space<State = G::State>> Analysis<'_, '_, '_, '_, G, S> {
     /// Marks the undecided positions as draws. With `verify`, gives one whose code does not follow
     /// from its successors'. If there is none the table is right, whatever `predecessors` says.
     fn finish(&self, verify: bool) -> Result<Option<usize>, Error> {
-        let (layout @ &Layout { rules, space, job, .. }, measure) = (self.layout, self.measure);
-        let cells = self.cells.view();
-        self.in_chunks(|chunk, pacer| {
-            let mut levels = Levels::new(rules.play, job);
+        let (layout @ &Layout { rules, space, .. }, measure) = (self.layout, self.measure);
+        let (cells, play) = (self.cells.view(), (measure != Measure::Height).then_some(rules.play));
+        self.in_chunks(move |chunk, pacer| {
             for index in chunk {
                 pacer.step()?;
-                let code = Some(cells.get(index)).filter(|code| code & 1 == 1).unwrap_or(DRAW);
+                let code = cells.get(index);
+                let code = select_unpredictable(code & 1 == 1, code, DRAW);
                 cells.set(index, code);
                 if !verify {
                     continue;
                 }
-                let (mut failure, mut highest) = (None, None);
-                levels.start();
-                pacer.for_each(rules.game.successors(&space.state_at(index)), |next| {
-                    let code = match locate(rules, space, next) {
-                        Ok(to) => cells.get(to),
-                        Err(next) => Self::verdict_outside(layout, measure, &next)
-                            .map_or_else(|error| (failure = Some(error), DRAW).1, code_of),
-                    };
-                    highest = highest.max(Some(if code & 1 == 1 { code } else { u64::MAX }));
-                    levels.absorb(code);
-                })?;
-                failure.map_or(Ok(()), Err)?;
-                let height =
-                    highest.map_or(level_code(0), |code| code.checked_add(2).unwrap_or(DRAW));
-                if code != if measure == Measure::Height { height } else { levels.resume(&[])? } {
+                let (state, mut levels, mut leaves) =
+                    (space.state_at(index), Levels::under(play), false);
+                pacer.for_each(
+                    rules.game.successors(&state),
+                    #[inline(always)]
+                    |next| match locate(rules, space, next) {
+                        Ok(to) => levels.add(cells.get(to)),
+                        Err(_) => leaves = true,
+                    },
+                )?;
+                if leaves {
+                    levels = Self::with_exits(layout, measure, &state, levels)?;
+                }
+                if code != levels.code() {
                     return Ok(Some(index));
                 }
             }
@@ -319,14 +338,15 @@ struct Step<'a> {
 }
 
 impl Step<'_> {
+    /// Open and decided positions come at random, so this has no branch.
     #[inline(always)]
     fn offer(self, from: usize, next: &mut Frontier) {
         let code = self.cells.get(from);
-        if code & 1 == 0 {
-            let decided = self.decides || code <= 2;
-            self.cells.set(from, if decided { self.code } else { code - 2 });
-            next.insert_if(decided, from);
-        }
+        let is_open = code & 1 == 0;
+        let decided = is_open & (self.decides | (code <= 2));
+        let counted = code.wrapping_sub(2 * u64::from(is_open));
+        self.cells.set(from, select_unpredictable(decided, self.code, counted));
+        next.insert_if(decided, from);
     }
 
     #[inline(never)]
@@ -337,9 +357,17 @@ impl Step<'_> {
         next: &mut Frontier,
         pacer: &mut Pacer<'_>,
     ) -> Result<(), Error> {
-        current.drain(|to| {
-            pacer.step()?;
-            backwards.each(to, pacer, |from| self.offer(from, next))
-        })
+        current.drain(
+            #[inline(always)]
+            move |to| {
+                pacer.step()?;
+                backwards.each(
+                    to,
+                    pacer,
+                    #[inline(always)]
+                    |from| self.offer(from, next),
+                )
+            },
+        )
     }
 }

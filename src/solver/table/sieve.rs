@@ -30,10 +30,10 @@ pub(super) fn fill<G: Game, S: Space<State = G::State>, I: IntoIterator<Item = G
     let [sieved, claimed] = [0; 2].map(|start| CachePadded::new(AtomicUsize::new(start)));
     let block = |start: usize| start..words.len().min(start + BLOCK);
     job.expect_positions(size as u64);
-    let step = |(is_lead, pacer): &mut (bool, Pacer<'_>), workers: &Workers| {
-        let unsieved = block(if *is_lead { sieved.load(Relaxed) } else { words.len() });
-        if !unsieved.is_empty() {
-            mark(layout, space, predecessors, words, unsieved.clone(), pacer)?;
+    let step = |(near, pacer): &mut (Option<Box<NearMarks>>, Pacer<'_>), workers: &Workers| {
+        let unsieved = block(sieved.load(Relaxed));
+        if let Some(near) = near.as_deref_mut().filter(|_| !unsieved.is_empty()) {
+            mark(layout, space, predecessors, (words, near), unsieved.clone(), pacer)?;
             sieved.store(unsieved.end, Release);
             return Ok(true);
         }
@@ -46,30 +46,37 @@ pub(super) fn fill<G: Game, S: Space<State = G::State>, I: IntoIterator<Item = G
         pacer.count_positions((size.min(64 * unchecked.end) - 64 * unchecked.start) as u64);
         check(layout, space, rules.game, words, unchecked, pacer)?.then_some(true).ok_or(None)
     };
-    match Workers::share(job, |is_lead| (is_lead, Pacer::new(job)), step) {
+    let start = |sieves: bool| (sieves.then(|| Box::new(NearMarks([0; _]))), Pacer::new(job));
+    match Workers::share(job, start, step) {
         Err(Some(error)) => Err(error),
         sieved => Ok(sieved.is_ok()),
     }
 }
 
-/// Calls `visit` for each unmarked position of `block` while it says to go on. It may mark more.
+/// The bits of word `at` that stand for no position.
 #[inline(always)]
-fn each_unmarked(
-    words: &[AtomicU64],
-    block: Range<usize>,
-    size: usize,
-    mut visit: impl FnMut(usize) -> Result<bool, Error>,
-) -> Result<bool, Error> {
-    for at in block {
-        let mut visited = u64::MAX.checked_shl((size - 64 * at).min(64) as u32).unwrap_or(0);
-        while let unmarked @ 1.. = !(words[at].load(Relaxed) | visited) {
-            visited |= unmarked ^ (unmarked - 1);
-            if !visit(64 * at + unmarked.trailing_zeros() as usize)? {
-                return Ok(false);
-            }
-        }
+fn slack(at: usize, size: usize) -> u64 {
+    u64::MAX.checked_shl((size - 64 * at).min(64) as u32).unwrap_or(0)
+}
+
+/// Marks for the next few positions, a byte each. Setting a byte is twice as fast as setting a bit.
+struct NearMarks([u8; Self::LEN]);
+
+impl NearMarks {
+    const LEN: usize = 1 << 14;
+    /// A mark this far ahead cannot land in the word that it comes from.
+    const REACH: usize = Self::LEN - 64;
+
+    #[inline(always)]
+    fn of_word(&mut self, at: usize) -> &mut [u8] {
+        &mut self.0[64 * at % Self::LEN..][..64]
     }
-    Ok(true)
+
+    #[inline(always)]
+    fn word(&mut self, at: usize) -> u64 {
+        let packed = |&bytes| u64::from_le_bytes(bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        self.of_word(at).as_chunks().0.iter().rfold(0, |word, bytes| word << 8 | packed(bytes))
+    }
 }
 
 /// The space and the closure are arguments so that the compiler knows that no store changes them.
@@ -78,32 +85,44 @@ fn mark<G: Game, S: Space<State = G::State>, I: IntoIterator<Item = G::State>>(
     layout: &Layout<'_, '_, '_, G, S>,
     space: &S,
     predecessors: &impl Fn(&G::State) -> I,
-    words: &[AtomicU64],
+    (words, near): (&[AtomicU64], &mut NearMarks),
     block: Range<usize>,
     pacer: &mut Pacer<'_>,
-) -> Result<bool, Error> {
+) -> Result<(), Error> {
     let Layout { rules, size, .. } = *layout;
-    let set = |index: usize| {
-        if let Some(word) = words.get(index / 64) {
-            word.store(word.load(Relaxed) | 1 << (index % 64), Relaxed);
-        }
-    };
-    each_unmarked(words, block, size, |loss| {
-        pacer.step()?;
-        let state = layout.state_at(loss)?;
-        if rules.play == Play::Misere && rules.game.successors(&state).next().is_none() {
-            set(loss);
-            return Ok(true);
-        }
-        // An earlier position must stay as it is, for the check to find it wrong.
-        pacer.for_each(predecessors(&state).into_iter(), |earlier| {
-            match locate(rules, space, earlier) {
-                Ok(index) if index > loss => set(index),
-                _ => {}
+    for at in block {
+        let mut visited = slack(at, size);
+        loop {
+            let marked = words[at].load(Relaxed) | near.word(at);
+            let unmarked @ 1.. = !(marked | visited) else {
+                words[at].store(marked, Relaxed);
+                break;
+            };
+            visited |= unmarked ^ (unmarked - 1);
+            let loss = 64 * at + unmarked.trailing_zeros() as usize;
+            pacer.step()?;
+            let (state, near) = (layout.state_at(loss)?, &mut near.0);
+            if rules.play == Play::Misere && rules.game.successors(&state).next().is_none() {
+                near[loss % NearMarks::LEN] = 1;
+                continue;
             }
-        })?;
-        Ok(true)
-    })
+            // An earlier position must stay as it is, for the check to find it wrong.
+            pacer.for_each(
+                predecessors(&state).into_iter(),
+                #[inline(always)]
+                move |before| {
+                    let Ok(index) = locate(rules, space, before) else { return };
+                    if index.wrapping_sub(loss + 1) < NearMarks::REACH {
+                        near[index % NearMarks::LEN] = 1;
+                    } else if let Some(word) = words.get(index / 64).filter(|_| index > loss) {
+                        word.store(word.load(Relaxed) | 1 << (index % 64), Relaxed);
+                    }
+                },
+            )?;
+        }
+        near.of_word(at).fill(0);
+    }
+    Ok(())
 }
 
 /// Whether the successors of the losses of `block` are all earlier. They must then be wins.
@@ -117,13 +136,33 @@ fn check<G: Game, S: Space<State = G::State>>(
     pacer: &mut Pacer<'_>,
 ) -> Result<bool, Error> {
     let Layout { rules, size, .. } = *layout;
-    each_unmarked(words, block, size, |loss| {
-        pacer.step()?;
-        let (state, mut in_order, mut all_win) = (space.state_at(loss), true, 1);
-        pacer.for_each(game.successors(&state), |next| match locate(rules, space, next) {
-            Ok(index) if index < loss => all_win &= words[index / 64].load(Relaxed) >> (index % 64),
-            _ => in_order = false,
-        })?;
-        if all_win == 0 { Err(wrong_predecessors(&state)) } else { Ok(in_order) }
-    })
+    for at in block {
+        let mut losses = !(words[at].load(Relaxed) | slack(at, size));
+        while losses != 0 {
+            let loss = 64 * at + losses.trailing_zeros() as usize;
+            losses &= losses - 1;
+            pacer.step()?;
+            let (state, mut culprit) = (space.state_at(loss), None);
+            let noted = &mut culprit;
+            pacer.any(
+                game.successors(&state),
+                #[inline(always)]
+                move |next| {
+                    let index = locate(rules, space, next).unwrap_or(loss);
+                    let is_win =
+                        index < loss && words[index / 64].load(Relaxed) >> (index % 64) & 1 == 1;
+                    if !is_win {
+                        *noted = Some(index);
+                    }
+                    !is_win
+                },
+            )?;
+            match culprit {
+                Some(index) if index < loss => return Err(wrong_predecessors(&state)),
+                Some(_) => return Ok(false),
+                None => {}
+            }
+        }
+    }
+    Ok(true)
 }
