@@ -58,6 +58,9 @@ impl<'a> Pacer<'a> {
     }
 
     /// [`Iterator::any`] for the hottest loops. It checks the limits only within very long lists.
+    ///
+    /// It calls `next`, which is always inlined. The adapters' `try_fold` often is not, and then all
+    /// that `is_last` holds goes through memory, at twice the cost.
     #[inline(always)]
     pub(crate) fn any<T>(
         &mut self,
@@ -67,18 +70,33 @@ impl<'a> Pacer<'a> {
         const STRIDE: usize = 1 << 14;
 
         if items.size_hint().1.is_some_and(|most| most <= STRIDE) {
-            items.any(is_last);
+            for item in items {
+                if is_last(item) {
+                    break;
+                }
+            }
             return Ok(());
         }
-        let mut listed = 0;
-        items.any(
-            #[inline(always)]
-            |item| {
-                listed += 1;
-                is_last(item) || (listed % STRIDE == 0 && !self.check_quietly())
-            },
-        );
-        self.stop_reason()
+        let (mut batch, mut listed) = ([const { None }; 32], 0);
+        loop {
+            let wanted = (listed + 4).min(batch.len());
+            let filled = items.try_fold(0, |filled, item| {
+                batch[filled % 32] = Some(item);
+                (filled + 1 < wanted).then_some(filled + 1)
+            });
+            for item in batch[..filled.unwrap_or(wanted)].iter_mut().map_while(Option::take) {
+                if is_last(item) {
+                    return Ok(());
+                }
+            }
+            if filled.is_some() {
+                return Ok(());
+            }
+            listed += wanted;
+            if listed % STRIDE < wanted {
+                self.check()?;
+            }
+        }
     }
 
     #[inline(always)]

@@ -45,6 +45,12 @@ impl Axis {
             || self.base.saturating_add((value - self.below.len()).saturating_mul(self.step));
         self.below.get(value).copied().unwrap_or_else(beyond)
     }
+
+    /// Out of the way of the usual case, in which all bounds are equal.
+    #[cold]
+    fn ways_beyond_table(&self, value: usize) -> Option<usize> {
+        (value < self.side).then(|| self.ways_below(value))
+    }
 }
 
 impl<T: Coordinate, const K: usize> Sorted<T, K> {
@@ -90,10 +96,12 @@ impl<T: Coordinate, const K: usize> Space for Sorted<T, K> {
         let mut index = 0;
         for at in 0..K {
             let (value, axis) = (state[at].to_index(), &self.axes[at]);
-            if value >= axis.side || (at > 0 && state[at - 1] > state[at]) {
-                return None;
-            }
-            index += if at == 0 { value } else { axis.ways_below(value) };
+            index += match axis.below.get(value) {
+                _ if at == 0 => (value < axis.side).then_some(value)?,
+                _ if state[at - 1] > state[at] => return None,
+                Some(&ways) => ways,
+                None => axis.ways_beyond_table(value)?,
+            };
         }
         Some(index)
     }

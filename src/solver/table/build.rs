@@ -1,10 +1,11 @@
 //! Choosing how to fill a table: the sieve, the space's order, its reverse, retrograde analysis.
 
+use super::backwards::{Backwards, Predecessors, origins};
 use super::cells::Cells;
 use super::coding::{Coding, DRAW, Question, verdict_of};
 use super::layout::{Layout, Reversed};
 use super::recurrence::{Levels, Recurrence, Values, Wins};
-use super::retrograde::{Backwards, Measure, Predecessors};
+use super::retrograde::Measure;
 use super::{Contents, forward, partial, retrograde, sieve};
 use crate::control::{Pacer, Reservation};
 use crate::error::Error;
@@ -112,7 +113,7 @@ where
     fn fill_backwards(&mut self, measure: Measure) -> Result<Coding, Error> {
         match self.predecessors {
             Some(listed) => self.fill_with(&Predecessors(self.layout, listed), measure),
-            None => self.fill_with(&retrograde::origins(self.layout)?, measure),
+            None => self.fill_with(&origins(self.layout)?, measure),
         }
     }
 

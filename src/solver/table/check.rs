@@ -1,10 +1,10 @@
 //! Holding a space, its predecessors and a finished table against the rules.
 
 use super::Contents;
+use super::backwards::origins;
 use super::coding::Question;
 use super::layout::{Layout, locate};
 use super::play::rating;
-use super::retrograde::origins;
 use crate::control::Pacer;
 use crate::error::{Error, abridged};
 use crate::game::Game;

@@ -2,6 +2,7 @@
 //!
 //! [`Solver::tabulate`](crate::Solver::tabulate) starts one, over a [`Space`].
 
+mod backwards;
 mod build;
 mod cells;
 mod check;

@@ -7,15 +7,15 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use super::cells::{Cells, View};
+use super::backwards::Backwards;
+use super::cells::Cells;
 use super::coding::{DRAW, code_of, is_lost, level_code, soonest};
-use super::frontier::Frontier;
+use super::frontier::{Frontier, Step};
 use super::layout::{Layout, locate, misnumbered, wrong_predecessors};
 use super::recurrence::Levels;
 use crate::control::{Pacer, Reservation, Workers};
 use crate::error::Error;
 use crate::game::Game;
-use crate::solver::graph::{Id, Origins};
 use crate::space::Space;
 use crate::values::Verdict;
 
@@ -29,77 +29,6 @@ pub(super) enum Measure {
     Outcome,
     /// The longest play inside the space. A position that can reach a cycle has none.
     Height,
-}
-
-/// The moves into each position.
-pub(super) trait Backwards {
-    /// Whether they are sure to match the successors, repeats included.
-    const IS_EXACT: bool;
-
-    fn each(&self, to: usize, pacer: &mut Pacer<'_>, visit: impl FnMut(usize))
-    -> Result<(), Error>;
-}
-
-impl Backwards for Origins {
-    const IS_EXACT: bool = true;
-
-    #[inline(always)]
-    fn each(
-        &self,
-        to: usize,
-        _: &mut Pacer<'_>,
-        mut visit: impl FnMut(usize),
-    ) -> Result<(), Error> {
-        self.of(to as Id).iter().for_each(|&from| visit(from as usize));
-        Ok(())
-    }
-}
-
-pub(super) struct Predecessors<'p, 'l, 'q, 'a, G: Game, S, P>(
-    pub(super) &'p Layout<'l, 'q, 'a, G, S>,
-    pub(super) &'p P,
-);
-
-impl<G: Game, S: Space<State = G::State>, P, I> Backwards for Predecessors<'_, '_, '_, '_, G, S, P>
-where
-    P: Fn(&G::State) -> I,
-    I: IntoIterator<Item = G::State>,
-{
-    const IS_EXACT: bool = false;
-
-    #[inline(always)]
-    fn each(
-        &self,
-        to: usize,
-        pacer: &mut Pacer<'_>,
-        mut visit: impl FnMut(usize),
-    ) -> Result<(), Error> {
-        let Layout { rules, space, size, .. } = *self.0;
-        let listed = self.1(&space.state_at(to)).into_iter();
-        pacer.for_each(
-            listed,
-            #[inline(always)]
-            move |from| match locate(rules, space, from) {
-                Ok(from) if from < size => visit(from),
-                _ => {}
-            },
-        )
-    }
-}
-
-/// The moves inside the space, turned round and stored.
-pub(super) fn origins<G: Game, S: Space<State = G::State>>(
-    layout: &Layout<'_, '_, '_, G, S>,
-) -> Result<Origins, Error> {
-    let Layout { rules, space, size, job, .. } = *layout;
-    Origins::new(size, job, |from, tally, pacer| {
-        pacer.for_each(rules.game.successors(&space.state_at(from)), |next| {
-            match locate(rules, space, next) {
-                Ok(to) if to < size => tally.add(from, to),
-                _ => {}
-            }
-        })
-    })
 }
 
 /// Fills `cells` with the codes of the levels.
@@ -282,10 +211,11 @@ impl<G: Game, S: Space<State = G::State>> Analysis<'_, '_, '_, '_, G, S> {
             while let [(reached, from), later @ ..] = exits
                 && *reached == level
             {
-                step.offer(*from, &mut next);
+                step.offer(&[*from], &mut next);
                 exits = later;
             }
-            step.run(backwards, &mut current, &mut next, &mut pacer)?;
+            pacer.step()?;
+            step.run(backwards, &mut current, &mut next, job)?;
             std::mem::swap(&mut current, &mut next);
             level += 1;
         }
@@ -324,50 +254,5 @@ impl<G: Game, S: Space<State = G::State>> Analysis<'_, '_, '_, '_, G, S> {
             }
             Ok(None)
         })
-    }
-}
-
-/// Passing one level's results back.
-#[derive(Clone, Copy)]
-struct Step<'a> {
-    cells: View<'a>,
-    /// That of the next level.
-    code: u64,
-    /// Whether one move to this level decides a position, as a move to a loss does.
-    decides: bool,
-}
-
-impl Step<'_> {
-    /// Open and decided positions come at random, so this has no branch.
-    #[inline(always)]
-    fn offer(self, from: usize, next: &mut Frontier) {
-        let code = self.cells.get(from);
-        let is_open = code & 1 == 0;
-        let decided = is_open & (self.decides | (code <= 2));
-        let counted = code.wrapping_sub(2 * u64::from(is_open));
-        self.cells.set(from, select_unpredictable(decided, self.code, counted));
-        next.insert_if(decided, from);
-    }
-
-    #[inline(never)]
-    fn run(
-        self,
-        backwards: &impl Backwards,
-        current: &mut Frontier,
-        next: &mut Frontier,
-        pacer: &mut Pacer<'_>,
-    ) -> Result<(), Error> {
-        current.drain(
-            #[inline(always)]
-            move |to| {
-                pacer.step()?;
-                backwards.each(
-                    to,
-                    pacer,
-                    #[inline(always)]
-                    |from| self.offer(from, next),
-                )
-            },
-        )
     }
 }
