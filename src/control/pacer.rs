@@ -59,8 +59,8 @@ impl<'a> Pacer<'a> {
 
     /// [`Iterator::any`] for the hottest loops. It checks the limits only within very long lists.
     ///
-    /// It calls `next`, which is always inlined. The adapters' `try_fold` often is not, and then all
-    /// that `is_last` holds goes through memory, at twice the cost.
+    /// `is_last` stays out of the iterator's own methods. Those are often not inlined, and then all
+    /// that it holds goes through memory, at twice the cost.
     #[inline(always)]
     pub(crate) fn any<T>(
         &mut self,
@@ -68,6 +68,7 @@ impl<'a> Pacer<'a> {
         mut is_last: impl FnMut(T) -> bool,
     ) -> Result<(), Error> {
         const STRIDE: usize = 1 << 14;
+        const BATCH: usize = 32;
 
         if items.size_hint().1.is_some_and(|most| most <= STRIDE) {
             for item in items {
@@ -77,11 +78,13 @@ impl<'a> Pacer<'a> {
             }
             return Ok(());
         }
-        let (mut batch, mut listed) = ([const { None }; 32], 0);
+        // A list of unknown length is mostly a `flat_map`, whose `next` is slow. Take it in batches,
+        // which start small in case the first few items settle the matter.
+        let (mut batch, mut listed) = ([const { None }; BATCH], 0);
         loop {
-            let wanted = (listed + 4).min(batch.len());
+            let wanted = (listed + 4).min(BATCH);
             let filled = items.try_fold(0, |filled, item| {
-                batch[filled % 32] = Some(item);
+                batch[filled % BATCH] = Some(item);
                 (filled + 1 < wanted).then_some(filled + 1)
             });
             for item in batch[..filled.unwrap_or(wanted)].iter_mut().map_while(Option::take) {

@@ -44,6 +44,17 @@ impl<'a> View<'a> {
         word.load(Relaxed) >> shift & self.largest
     }
 
+    /// The whole words below `end`, so that one comparison tests an index for bounds and for order.
+    #[inline(always)]
+    pub(super) fn below(self, end: usize) -> Self {
+        Self { words: &self.words[..end >> (6 - self.width)], ..self }
+    }
+
+    #[inline(always)]
+    pub(super) fn has(self, index: usize) -> bool {
+        index >> (6 - self.width) < self.words.len()
+    }
+
     #[inline(always)]
     pub(super) fn holds(self, code: u64) -> bool {
         code <= self.largest

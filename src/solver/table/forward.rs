@@ -191,11 +191,13 @@ impl<G: Game, S: Space<State = G::State>> Pass<'_, '_, '_, '_, G, S> {
             }
             let (below, before) = (ready.unwrap_or(index), waiting.ends());
             let (mut absorb, later) = (recurrence.start(), &mut *waiting);
+            let earlier = cells.below(below);
             pacer.any(
                 game.successors(&state),
                 #[inline(always)]
                 move |next| match locate(rules, space, next) {
-                    Ok(next) if next < below => absorb(R::view(cells).get(next)),
+                    Ok(next) if earlier.has(next) => absorb(earlier.get(next)),
+                    Ok(next) if next < below => absorb(cells.get(next)),
                     Ok(next) => later.add_inside(next),
                     Err(next) => later.add_outside(next),
                 },

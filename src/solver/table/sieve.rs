@@ -64,8 +64,6 @@ struct NearMarks([u8; Self::LEN]);
 
 impl NearMarks {
     const LEN: usize = 1 << 14;
-    /// A mark this far ahead cannot land in the word that it comes from.
-    const REACH: usize = Self::LEN - 64;
 
     #[inline(always)]
     fn of_word(&mut self, at: usize) -> &mut [u8] {
@@ -91,7 +89,8 @@ fn mark<G: Game, S: Space<State = G::State>, I: IntoIterator<Item = G::State>>(
 ) -> Result<(), Error> {
     let Layout { rules, size, .. } = *layout;
     for at in block {
-        let mut visited = slack(at, size);
+        let first_far = words.len().min(at + NearMarks::LEN / 64);
+        let (far, mut visited) = (&words[first_far..], slack(at, size));
         loop {
             let marked = words[at].load(Relaxed) | near.word(at);
             let unmarked @ 1.. = !(marked | visited) else {
@@ -106,16 +105,17 @@ fn mark<G: Game, S: Space<State = G::State>, I: IntoIterator<Item = G::State>>(
                 near[loss % NearMarks::LEN] = 1;
                 continue;
             }
+            let near_ahead = 64 * first_far - (loss + 1);
             // An earlier position must stay as it is, for the check to find it wrong.
             pacer.for_each(
                 predecessors(&state).into_iter(),
                 #[inline(always)]
                 move |before| {
                     let Ok(index) = locate(rules, space, before) else { return };
-                    if index.wrapping_sub(loss + 1) < NearMarks::REACH {
-                        near[index % NearMarks::LEN] = 1;
-                    } else if let Some(word) = words.get(index / 64).filter(|_| index > loss) {
+                    if let Some(word) = far.get((index / 64).wrapping_sub(first_far)) {
                         word.store(word.load(Relaxed) | 1 << (index % 64), Relaxed);
+                    } else if index.wrapping_sub(loss + 1) < near_ahead {
+                        near[index % NearMarks::LEN] = 1;
                     }
                 },
             )?;
@@ -143,14 +143,20 @@ fn check<G: Game, S: Space<State = G::State>>(
             losses &= losses - 1;
             pacer.step()?;
             let (state, mut culprit) = (space.state_at(loss), None);
-            let noted = &mut culprit;
+            let (noted, earlier) = (&mut culprit, &words[..at]);
             pacer.any(
                 game.successors(&state),
                 #[inline(always)]
                 move |next| {
-                    let index = locate(rules, space, next).unwrap_or(loss);
-                    let is_win =
-                        index < loss && words[index / 64].load(Relaxed) >> (index % 64) & 1 == 1;
+                    let Ok(index) = locate(rules, space, next) else {
+                        *noted = Some(loss);
+                        return true;
+                    };
+                    let is_set = |word: &AtomicU64| word.load(Relaxed) >> (index % 64) & 1 == 1;
+                    let is_win = match earlier.get(index / 64) {
+                        Some(word) => is_set(word),
+                        None => index < loss && is_set(&words[at]),
+                    };
                     if !is_win {
                         *noted = Some(index);
                     }
