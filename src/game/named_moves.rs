@@ -73,7 +73,8 @@ pub trait NamedMoves: Game {
     /// For a sum: each summand as a position of its own, with the way to turn a move there into
     /// the same move of `state`.
     ///
-    /// With this, listing the winning moves of a long sum takes linear time under normal play.
+    /// With this, listing the winning moves of a long sum takes linear time. Under misère play or
+    /// with cycles, that is the time for each move of each distinct summand.
     fn summands(
         &self,
         _state: &Self::State,

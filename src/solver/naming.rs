@@ -1,5 +1,6 @@
 //! Turning successors into named moves.
 
+use std::collections::{HashMap, HashSet};
 use std::fmt::Debug;
 
 use super::facts::StateSet;
@@ -8,6 +9,9 @@ use crate::control::Pacer;
 use crate::error::{Error, abridged, unless_cyclic};
 use crate::game::NamedMoves;
 use crate::values::{Nimber, Play};
+
+/// The successors of a sum of more summands than this are too large to list.
+const LONG_SUM: usize = 256;
 
 impl<G: NamedMoves> Query<'_, G> {
     pub(super) fn winning_moves(&mut self, state: &G::State) -> Result<Vec<G::Move>, Error> {
@@ -38,7 +42,40 @@ impl<G: NamedMoves> Query<'_, G> {
             }
             return Ok(named);
         }
-        self.moves_to_value(state, Nimber::ZERO)
+        if !self.is_long_sum_of_small_kinds(state) {
+            return self.moves_to_value(state, Nimber::ZERO);
+        }
+        // With no values to add, try each move of each kind of summand once.
+        let mut by_kind = HashMap::<_, Vec<_>>::new();
+        for (summand, embed) in rules.game.summands(state).into_iter().flatten() {
+            pacer.step()?;
+            if !by_kind.contains_key(&summand) {
+                let mut winning = Vec::new();
+                for chosen in rules.game.moves(&summand) {
+                    self.job.check()?;
+                    let next = rules.game.apply_listed(state, &embed(chosen.clone()))?;
+                    if self.outcome(&next)?.is_loss() {
+                        memory.push(&mut winning, chosen)?;
+                    }
+                }
+                by_kind.insert(summand.clone(), winning);
+            }
+            by_kind[&summand]
+                .iter()
+                .try_for_each(|it| memory.push(&mut named, embed(it.clone())))?;
+        }
+        Ok(named)
+    }
+
+    /// Whether the distinct summands have fewer moves in all than there are summands.
+    fn is_long_sum_of_small_kinds(&self, state: &G::State) -> bool {
+        let game = self.rules.game;
+        let summands = || game.summands(state).into_iter().flatten().map(|(summand, _)| summand);
+        let count = if self.rules.shortcuts { summands().count() } else { 0 };
+        count > LONG_SUM && {
+            let kinds: HashSet<_> = summands().collect();
+            kinds.iter().flat_map(|kind| game.moves(kind)).nth(count).is_none()
+        }
     }
 
     fn moves_to_value(&mut self, state: &G::State, value: Nimber) -> Result<Vec<G::Move>, Error> {

@@ -122,6 +122,11 @@ impl<'a, G: Game> Query<'a, G> {
         if value == Nimber::ZERO {
             return Ok(self.outcome(state)? == Outcome::Loss);
         }
+        if self.work.experience.has_cycles
+            && let Some(known) = self.stored_smith_value(&self.rules.canonical(state.clone()))
+        {
+            return Ok(known.finite() == Some(value));
+        }
         self.work.experience.has_parts |= self.rules.parts(state).is_some();
         let found = self.grundy_without_search(state).and_then(|found| match found {
             Some(found) => Ok(found == value),
@@ -326,18 +331,21 @@ impl<'a, G: Game> Query<'a, G> {
         Ok(found.map_or_else(|| scratch.over_parts.solve(&task, facts), Ok)?.value())
     }
 
+    fn stored_smith_value(&self, canonical: &G::State) -> Option<SmithValue> {
+        let (facts, hash) = (&self.work.facts, hash_of(canonical));
+        let finite = self.rules.known_grundy(canonical).or_else(|| facts.value(hash, canonical));
+        finite.map(SmithValue::Finite).or_else(|| facts.infinite_value(hash, canonical))
+    }
+
     /// The sum of the Smith values of the parts.
     fn analyse_values(&mut self, state: &G::State) -> Result<SmithValue, Error> {
         self.job.note(Method::Retrograde);
         self.work.experience.has_cycles = true;
-        let (rules, facts, job) = (self.rules, &mut self.work.facts, self.job);
+        let (rules, job) = (self.rules, self.job);
         let mut value_of = |part: G::State| {
             let part = rules.canonical(part);
-            let hash = hash_of(&part);
-            let finite = rules.known_grundy(&part).or_else(|| facts.value(hash, &part));
-            let known =
-                finite.map(SmithValue::Finite).or_else(|| facts.infinite_value(hash, &part));
-            known.map_or_else(|| find_smith_values(rules, &part, facts, job), Ok)
+            let known = self.stored_smith_value(&part);
+            known.map_or_else(|| find_smith_values(rules, &part, &mut self.work.facts, job), Ok)
         };
         match rules.parts(state) {
             Some(parts) => parts.map(value_of).sum(),

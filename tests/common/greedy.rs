@@ -44,7 +44,7 @@ impl Game for Onwards {
 }
 
 fn endless_with_cycles() -> impl Game<State = u64> {
-    FnGame::new(|&n: &u64| [0, n + 1, n + 2])
+    FnGame::new(|&n: &u64| [0, n + 1, n + 2].into_iter().skip(usize::from(n > 0)))
 }
 
 /// Runs `case` under `limits`, and hands its error to `stopped` before the solver is dropped.

@@ -11,6 +11,7 @@ use impartial::{
     CancelToken, Chomp, Divisor, Error, Ferguson, Game, Limits, Outcome, Solver, Stats,
 };
 
+use crate::graphs::{rules, take};
 use crate::memory::greedy;
 use crate::support::parse;
 
@@ -78,9 +79,9 @@ fn a_stop_at_any_step_leaves_the_solver_sound() {
     }
 }
 
-fn assert_recovers<G: Game>(game: G, too_large: &G::State, small: &G::State) {
-    let truth = Solver::new(&game).grundy(small).unwrap();
-    let mut solver = Solver::new(&game).memory_limit(2 << 20);
+fn assert_recovers<G: Game>(game: impl Fn() -> G, too_large: &G::State, small: &G::State) {
+    let truth = Solver::new(game()).grundy(small).unwrap();
+    let mut solver = Solver::new(game()).memory_limit(2 << 20);
     let error = solver.grundy(too_large).unwrap_err();
     assert!(matches!(error, Error::MemoryLimit { limit, .. } if limit == 2 << 20), "{error}");
     assert!(error.to_string().contains("2 MiB") && error.to_string().contains("memory_limit"));
@@ -90,17 +91,13 @@ fn assert_recovers<G: Game>(game: G, too_large: &G::State, small: &G::State) {
 
 #[test]
 fn a_stop_for_memory_leaves_the_solver_usable() {
-    assert_recovers(FnGame::new(|&n: &u64| n.checked_sub(1)), &u64::MAX, &5001);
-    assert_recovers(
-        FnGame::new(|&n: &u64| {
-            (n > 1).then(|| [n / 2, n / 3, n - 1 - n / 99]).into_iter().flatten()
-        }),
-        &u64::MAX,
-        &5001,
-    );
-    assert_recovers(Chomp, &parse("12x12"), &parse("9x9"));
-    assert_recovers(Divisor, &parse("200"), &parse("40"));
-    assert_recovers(Cram, &parse("7x7"), &parse("4x5"));
+    let children =
+        |n: usize| (1..=8).filter_map(|child| n.checked_mul(8)?.checked_add(child)).collect();
+    assert_recovers(|| take(&[1]), &usize::MAX, &5001);
+    assert_recovers(|| rules(children), &0, &(usize::MAX >> 12));
+    assert_recovers(|| Chomp, &parse("12x12"), &parse("9x9"));
+    assert_recovers(|| Divisor, &parse("200"), &parse("40"));
+    assert_recovers(|| Cram, &parse("7x7"), &parse("4x5"));
 }
 
 #[test]

@@ -13,7 +13,6 @@ fn the_process_stays_within_a_quarter_over_the_limit() {
 
     use crate::support::{assert_passes, child_task, rerun};
 
-    const LIMIT: usize = 48 << 20;
     let Some(case) = child_task() else {
         // The octal game takes minutes to fill any memory.
         return greedy::CASES
@@ -21,9 +20,12 @@ fn the_process_stays_within_a_quarter_over_the_limit() {
             .filter(|&&case| case != "octal")
             .for_each(|case| assert_passes(rerun("", case)));
     };
-    greedy::run(&case, Limits::default(), LIMIT, |error| {
+    // These two fill memory slowly.
+    let limit = if case == "cram" || case == "divisor" { 12 << 20 } else { 48 << 20 };
+    greedy::run(&case, Limits::default(), limit, |error| {
         assert!(matches!(error, Error::MemoryLimit { .. }))
     });
-    let peak = peak::peak_bytes().unwrap();
-    assert!(peak <= LIMIT + LIMIT / 4, "{case}: {peak} bytes");
+    // The code of all the tests is no part of the solver's memory.
+    let peak = peak::peak_bytes().unwrap() - peak::status_bytes("RssFile:").unwrap();
+    assert!(peak <= limit + limit / 4, "{case}: {peak} bytes");
 }

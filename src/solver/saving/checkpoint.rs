@@ -13,7 +13,7 @@ use crate::solver::query::{Query, Question, Workspace};
 use crate::solver::rules::Rules;
 
 /// Work lasts at least this many times as long as the save before it.
-const WORK_PER_SAVE: u32 = 50;
+const WORK_PER_SAVE: u32 = 40;
 /// Less work than this is not worth a save.
 const LEAST_WORK: Duration = Duration::from_millis(20);
 

@@ -12,7 +12,7 @@ use super::stack::{Context, Halt, Step, Walk};
 use crate::control::Job;
 use crate::error::Error;
 use crate::game::Game;
-use crate::solver::facts::{Facts, Finding, hash_of};
+use crate::solver::facts::{Facts, Finding, SmallValues, hash_of};
 use crate::solver::rules::Rules;
 use crate::values::Nimber;
 
@@ -141,7 +141,9 @@ impl<G: Game> Walk<G> for OverParts<G::State> {
             let open = access.read(|facts, own| {
                 let part = choice.refresh(&options.parts, facts, own)?;
                 let needed = frame.sought ^ choice.sum;
-                let goal = if choice.count == 1 { Goal::Test(needed) } else { Goal::Value };
+                // A large value that is ruled out cannot be stored, and would be tested over and over.
+                let is_tested = choice.count == 1 && needed.get() < SmallValues::LIMIT;
+                let goal = if is_tested { Goal::Test(needed) } else { Goal::Value };
                 let is_excluded = || {
                     own.get(part.hash, &part.state).is_some_and(|found| found.excludes(needed))
                         || facts.excluded(part.hash, &part.state).contains(needed)

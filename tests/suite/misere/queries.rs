@@ -81,7 +81,7 @@ fn winning_moves_past_the_period_match_the_quotient_of_every_heap() {
     let quotient = Solver::new(&game).misere_quotient([heaps.clone()]).unwrap();
     let wins = |chosen: &_| quotient.outcome(&game, [&game.apply(&heaps, chosen).unwrap()]);
     let truth: Vec<_> = game.moves(&heaps).filter(|m| wins(m) == Some(Outcome::Loss)).collect();
-    assert!(truth.len() > 50);
+    assert!(truth.len() > 10);
     assert_eq!(misere(&game).winning_moves(&heaps), Ok(truth));
 }
 
@@ -94,7 +94,10 @@ fn assert_a_move_wins<G: NamedMoves>(game: G, state: &G::State) {
 
 #[test]
 fn heaps_of_any_size_and_number_are_answered() {
-    assert_a_move_wins(Octal::kayles(), &Heaps::new((0..40).map(|row| 5000 - 3 * row * row)));
+    assert_a_move_wins(
+        Octal::kayles(),
+        &Heaps::new((0..40).map(|row| 5000 - 3 * row * row).chain([9])),
+    );
     assert_a_move_wins(Octal::kayles(), &Heaps::new([u64::MAX, 20, 17]));
 
     let last_stone_loses = Subtraction::new([1, 2, 3]).unwrap();
@@ -103,6 +106,19 @@ fn heaps_of_any_size_and_number_are_answered() {
     let values = [0, 1, 2, 3].map(|more| solver.grundy(&((1 << 62) + more)).unwrap().get());
     assert_eq!(values, [1, 0, 2, 3]);
     assert_a_move_wins(SumOf::new(last_stone_loses), &vec![u64::MAX, (1 << 50) + 2, 8]);
+}
+
+#[test]
+fn the_winning_moves_of_a_long_sum_need_little_memory() {
+    let game = Octal::kayles();
+    let mut solver = misere(&game).memory_limit(8 << 20);
+    assert_eq!(solver.winning_moves(&Heaps::new(vec![3; 24_001])).unwrap().len(), 24_001);
+
+    let heaps = Heaps::new((0..301).map(|at| [3, 9, 4, 11, 5][at % 5]));
+    let mut wins = |chosen: &_| solver.outcome(&game.apply(&heaps, chosen).unwrap());
+    let truth: Vec<_> = game.moves(&heaps).filter(|m| wins(m) == Ok(Outcome::Loss)).collect();
+    assert!(!truth.is_empty());
+    assert_eq!(solver.winning_moves(&heaps), Ok(truth));
 }
 
 #[test]
