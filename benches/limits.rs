@@ -15,7 +15,7 @@ use impartial::{Error, Limits};
 fn measure(case: &str, limit: &str) {
     let (seconds, memory) = if limit == "memory" { (20, 48 << 20) } else { (3, greedy::PLENTY) };
     let (time, start) = (Duration::from_secs(seconds), Instant::now());
-    greedy::run(case, Limits::default().time_limit(time), memory, |error| {
+    greedy::run(case, Limits::default().time_limit(time), memory, &|error| {
         let (late, peak) =
             (start.elapsed().saturating_sub(time), common::peak::peak_bytes().unwrap_or(0));
         match error {

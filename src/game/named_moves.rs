@@ -75,6 +75,7 @@ pub trait NamedMoves: Game {
     ///
     /// With this, listing the winning moves of a long sum takes linear time. Under misère play or
     /// with cycles, that is the time for each move of each distinct summand.
+    #[expect(clippy::type_complexity, reason = "an alias cannot hold `impl Trait`")]
     fn summands(
         &self,
         _state: &Self::State,

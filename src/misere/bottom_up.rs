@@ -41,7 +41,7 @@ impl<G: Game> Missing<'_, G> {
 #[inline(always)]
 pub(super) fn pace(steps: &mut u32, job: &Job) -> ControlFlow<Option<Box<Error>>> {
     *steps = steps.wrapping_add(1);
-    if *steps % 128 == 0
+    if steps.is_multiple_of(128)
         && let Err(error) = job.check()
     {
         return ControlFlow::Break(Some(Box::new(error)));

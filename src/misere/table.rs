@@ -52,7 +52,10 @@ impl Table {
 
     #[inline]
     pub(super) fn row(&self, x: usize) -> &[u16] {
-        self.rows[x].get().map_or_else(|| self.make_row(x), |row| row)
+        match self.rows[x].get() {
+            Some(row) => row,
+            None => self.make_row(x),
+        }
     }
 
     /// Makes the rows along the least sum of `x`, each from the one before.

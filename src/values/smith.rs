@@ -53,6 +53,7 @@ impl From<Nimber> for SmithValue {
 impl Add for SmithValue {
     type Output = Self;
 
+    #[expect(clippy::suspicious_arithmetic_impl, reason = "nimbers add by XOR")]
     fn add(self, other: Self) -> Self {
         match (self, other) {
             (Self::Finite(one), Self::Finite(other)) => Self::Finite(one ^ other),

@@ -49,8 +49,8 @@ fn endless_with_cycles() -> impl Game<State = u64> {
 
 /// Runs `case` under `limits`, and hands its error to `stopped` before the solver is dropped.
 /// The Chomp boards are sized to pass the first estimate against `memory` bytes, and fail later.
-pub fn run(case: &str, limits: Limits, memory: usize, stopped: impl FnOnce(Error)) {
-    fn value<G: Game>(game: G, state: G::State, limits: Limits, stopped: impl FnOnce(Error)) {
+pub fn run(case: &str, limits: Limits, memory: usize, stopped: &dyn Fn(Error)) {
+    fn value<G: Game>(game: G, state: G::State, limits: Limits, stopped: &dyn Fn(Error)) {
         let mut solver = Solver::new(game).limits(limits);
         stopped(solver.grundy(&state).unwrap_err());
     }

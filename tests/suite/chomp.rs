@@ -23,7 +23,7 @@ proptest! {
 
     #[test]
     fn hooks_match_the_rules(board in prop_oneof![boards(6, 7), boards(2, 25), boards(25, 2)], play in plays()) {
-        assert_sound(Chomp, &board, play);
+        assert_sound(&Chomp, &board, play);
     }
 
     #[test]

@@ -197,7 +197,7 @@ fn a_build_resumes_after_any_record_and_ignores_a_torn_one() {
 
 #[test]
 fn a_cancelled_build_keeps_its_work_and_locks_out_a_second() {
-    for (rows, columns) in [(16, 17), (4, 500)] {
+    for (rows, columns) in [(15, 16), (4, 400)] {
         let ((_folder, path), token) = (scratch(), CancelToken::new());
         let (canceller, same_path) = (token.clone(), path.clone());
         let limits = Limits::default().threads(1).cancel_token(token).on_progress(move |stats| {

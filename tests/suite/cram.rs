@@ -52,7 +52,7 @@ proptest! {
 
     #[test]
     fn hooks_match_the_rules(grid in grids(14), play in plays()) {
-        assert_sound(Cram, &grid, play);
+        assert_sound(&Cram, &grid, play);
     }
 
     #[test]

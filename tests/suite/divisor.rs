@@ -28,7 +28,7 @@ proptest! {
 
     #[test]
     fn hooks_match_the_rules(numbers in positions(12), play in plays()) {
-        assert_sound(Divisor, &numbers, play);
+        assert_sound(&Divisor, &numbers, play);
     }
 
     #[test]

@@ -18,7 +18,7 @@ proptest! {
 
     #[test]
     fn hooks_match_the_rules(first in 1..40u64, second in 1..40u64, play in plays()) {
-        assert_sound(Ferguson, &Boxes::new(first, second)?, play);
+        assert_sound(&Ferguson, &Boxes::new(first, second)?, play);
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! Games that are arbitrary graphs, and the definitions to hold answers against.
 
 use std::collections::BTreeSet;
+use std::collections::hash_map::Entry;
 
 use impartial::{Game, Outcome, Play};
 use proptest::prelude::*;
@@ -213,7 +214,7 @@ pub fn always_ends<G: Game>(
     let mut replies = std::collections::HashMap::<G::State, Vec<G::State>>::new();
     let mut unseen = vec![start];
     while let Some(state) = unseen.pop() {
-        if !replies.contains_key(&state) {
+        if let Entry::Vacant(entry) = replies.entry(state.clone()) {
             let chosen = winner(&state);
             assert_eq!(chosen.is_some(), game.successors(&state).next().is_some(), "{state:?}");
             assert!(
@@ -222,7 +223,7 @@ pub fn always_ends<G: Game>(
             let answers: Vec<_> =
                 chosen.iter().flat_map(|chosen| game.successors(chosen)).collect();
             unseen.extend(answers.iter().cloned());
-            replies.insert(state, answers);
+            entry.insert(answers);
         }
     }
     // With no cycle, dropping the positions whose answers are all dropped leaves none.

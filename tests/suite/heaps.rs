@@ -60,22 +60,22 @@ proptest! {
 
     #[test]
     fn nim_matches_the_rules(heaps in heaps(5, 4), play in plays()) {
-        assert_sound(Nim, &heaps, play);
+        assert_sound(&Nim, &heaps, play);
     }
 
     #[test]
     fn subtraction_matches_the_rules(amounts in prop::collection::vec(1..12u64, 0..5), heap in 0..150u64, play in plays()) {
-        assert_sound(Subtraction::new(amounts)?, &heap, play);
+        assert_sound(&Subtraction::new(amounts)?, &heap, play);
     }
 
     #[test]
     fn octal_games_match_the_rules(code in codes(), heaps in heaps(2, 6), play in plays()) {
-        assert_sound(parse::<Octal>(&code), &heaps, play);
+        assert_sound(&parse::<Octal>(&code), &heaps, play);
     }
 
     #[test]
     fn grundys_game_matches_the_rules(heaps in heaps(2, 8), play in plays()) {
-        assert_sound(GrundysGame, &heaps, play);
+        assert_sound(&GrundysGame, &heaps, play);
     }
 
     #[test]

@@ -19,7 +19,7 @@ use crate::support::parse;
 fn every_method_obeys_the_time_limit() {
     let limit = Duration::from_millis(20);
     for case in greedy::CASES {
-        greedy::run(case, Limits::default().time_limit(limit), greedy::PLENTY, |error| {
+        greedy::run(case, Limits::default().time_limit(limit), greedy::PLENTY, &|error| {
             assert!(
                 matches!(error, Error::TimeLimit { limit: given, .. } if given == limit),
                 "{case}: {error}"
@@ -37,7 +37,7 @@ fn every_method_reports_progress_and_can_be_cancelled_from_another_thread() {
             .cancel_token(token.clone())
             .on_progress(move |stats| _ = sender.send(*stats));
         let watcher = std::thread::spawn(move || (reports.recv().unwrap(), token.cancel()).0);
-        greedy::run(case, limits, greedy::PLENTY, |error| {
+        greedy::run(case, limits, greedy::PLENTY, &|error| {
             assert_eq!(error, Error::Cancelled, "{case}")
         });
         let stats = watcher.join().unwrap();
@@ -106,8 +106,11 @@ fn a_stopped_sweep_carries_on() {
     let mut fresh = Solver::new(Chomp).threads(1);
     assert_eq!(fresh.grundy(&board), Ok(41.into()));
     let (all, canceller) = (fresh.stats().positions, token.clone());
-    let halfway =
-        move |stats: &Stats| (stats.positions > all / 2).then(|| canceller.cancel()).unwrap_or(());
+    let halfway = move |stats: &Stats| {
+        if stats.positions > all / 2 {
+            canceller.cancel()
+        }
+    };
     let limits = Limits::default().threads(1).progress_interval(Duration::ZERO);
     let mut solver =
         Solver::new(Chomp).limits(limits.cancel_token(token.clone()).on_progress(halfway));

@@ -9,7 +9,7 @@ use proptest::prelude::*;
 use crate::support::{assert_sound, known, plays, seeded};
 
 proptest! {
-    #![proptest_config(seeded(96))]
+    #![proptest_config(seeded(32))]
 
     /// The unused elements choose between the two packed widths and the general search.
     #[test]

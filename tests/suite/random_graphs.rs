@@ -129,6 +129,14 @@ fn values_of_any_size_are_exact() {
 }
 
 #[test]
+fn large_values_do_not_make_the_search_over_parts_repeat_itself() {
+    let nim = Edges((0..200).map(|heap| (0..heap).rev().collect()).collect());
+    let mut solver = Solver::new(OnePart(nim)).threads(1);
+    assert_eq!(solver.grundy(&199).unwrap().get(), 199);
+    assert!(solver.stats().positions < 200 * 60, "{}", solver.stats().positions);
+}
+
+#[test]
 fn an_outcome_stops_at_the_first_losing_successor() {
     let endless = FnGame::new(|&n: &u64| 1..if n == 0 { u64::MAX } else { 0 });
     let mut solver = Solver::new(endless);

@@ -1,18 +1,19 @@
 //! Saving, loading and checkpointing what a solver knows.
 
+use std::collections::HashSet;
 use std::fs;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use impartial::games::{Sum, SumOf};
+use impartial::games::{Cram, Divisor, Graph, NodeKayles, Octal, Poset, Subtraction, Sum, SumOf};
 use impartial::{Error, FileProblem, Game, Outcome, Play, Solver};
 use proptest::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::graphs::{Edges, Rules, always_ends, any_graph, rules, take};
-use crate::support::{child_task, plays, rerun, scratch, seeded};
+use crate::support::{child_task, parse, plays, rerun, scratch, seeded};
 
 pub fn bytes_of<G: Game<State: Serialize + DeserializeOwned>>(solver: &Solver<G>) -> Vec<u8> {
     let mut bytes = Vec::new();
@@ -79,6 +80,45 @@ fn a_file_of_version_one_opens() {
         (solver.smith_value(&3).unwrap().to_string(), solver.stats().positions),
         ("∞(2)".into(), 0)
     );
+}
+
+/// The stored sample answers with no search, and so does a file saved today.
+fn assert_opens<G>(name: &str, game: impl Fn() -> G, state: &G::State)
+where
+    G: Game<State: Serialize + DeserializeOwned>,
+{
+    let mut fresh = Solver::new(game());
+    let value = fresh.grundy(state).unwrap();
+    assert!(fresh.stats().positions > 0, "{name}");
+    let stored = fs::read(format!("{}/tests/data/{name}_v1.facts", env!("CARGO_MANIFEST_DIR")));
+    for bytes in [stored.unwrap(), bytes_of(&fresh)] {
+        let mut later = Solver::new(game());
+        later.read_from(&bytes[..]).unwrap();
+        assert_eq!((later.grundy(state), later.stats().positions), (Ok(value), 0), "{name}");
+    }
+}
+
+#[test]
+fn the_files_of_engines_of_version_one_open() {
+    let (poset, grid) = (Poset::chomp(&[2, 2, 3]).unwrap(), NodeKayles::grid(3, 7).unwrap());
+    assert_opens("divisor", || Divisor, &parse("24"));
+    assert_opens("cram", || Cram, &parse("3x7"));
+    assert_opens("poset", || &poset, &poset.start());
+    assert_opens("node_kayles", || &grid, &grid.start());
+    assert_opens("sum", || SumOf::new(take(&[1, 3, 4])), &vec![20, 25]);
+}
+
+#[test]
+fn the_parameters_of_a_game_are_part_of_its_name() {
+    let graphs = [NodeKayles::path(7), NodeKayles::cycle(7), NodeKayles::path(8)];
+    let posets = [Poset::chomp(&[2, 3]), Poset::chomp(&[2, 4]), Poset::chomp(&[1, 6])];
+    let names: Vec<_> = (graphs.map(|game| game.unwrap().rules_id()).into_iter())
+        .chain(posets.map(|game| game.unwrap().rules_id()))
+        .chain([[1, 2], [1, 3]].map(|amounts| Subtraction::new(amounts).unwrap().rules_id()))
+        .chain([Octal::kayles(), parse("0.07")].map(|game| SumOf::new(game).rules_id()))
+        .chain([(1, 0), (0, 1)].map(|edge| Graph::new([edge]).rules_id()))
+        .collect();
+    assert_eq!(names.iter().collect::<HashSet<_>>().len(), names.len(), "{names:?}");
 }
 
 #[test]

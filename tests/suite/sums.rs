@@ -17,12 +17,12 @@ proptest! {
         board in boards(3, 3), m in 1..6u64, n in 1..6u64, last in 1..6u32, play in plays(),
     ) {
         let position = (board, (Boxes::new(m, n)?, Numbers::up_to(last)?));
-        assert_sound(Sum::new(Chomp, Sum::new(Ferguson, Divisor)), &position, play);
+        assert_sound(&Sum::new(Chomp, Sum::new(Ferguson, Divisor)), &position, play);
     }
 
     #[test]
     fn sums_of_one_game_match_the_rules(boards in prop::collection::vec(boards(3, 3), 0..4), play in plays()) {
-        assert_sound(SumOf::new(Chomp), &boards, play);
+        assert_sound(&SumOf::new(Chomp), &boards, play);
     }
 
     #[test]

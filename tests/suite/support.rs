@@ -48,9 +48,9 @@ pub fn known<T: FromStr<Err: Debug>, const N: usize>(name: &str) -> Vec<[T; N]> 
 }
 
 /// Holds the hooks, the named moves and the answers of `game` against `successors` alone.
-pub fn assert_sound<G: NamedMoves<Move: PartialEq>>(game: G, state: &G::State, play: Play) {
-    let mut fast = Solver::new(&game).play(play);
-    let mut plain = Solver::new(&game).play(play).shortcuts(false);
+pub fn assert_sound<G: NamedMoves<Move: PartialEq>>(game: &G, state: &G::State, play: Play) {
+    let mut fast = Solver::new(game).play(play);
+    let mut plain = Solver::new(game).play(play).shortcuts(false);
     assert_eq!(fast.check_hooks([state.clone()]).unwrap(), None);
     assert_eq!(fast.outcome(state), plain.outcome(state));
     assert_eq!(fast.grundy(state), plain.grundy(state));

@@ -10,7 +10,7 @@ proptest! {
 
     #[test]
     fn hooks_match_the_rules(first in 0..30u64, second in 0..30u64, play in plays()) {
-        assert_sound(Wythoff, &Piles::new(first, second), play);
+        assert_sound(&Wythoff, &Piles::new(first, second), play);
     }
 
     #[test]

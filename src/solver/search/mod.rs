@@ -17,7 +17,7 @@ use access::{Access, Shared};
 pub(super) use goal::Goal;
 pub(super) use parts::OverParts;
 pub(super) use stack::Halt;
-use stack::{AnyStack, Context, Stack, Walk};
+use stack::{AnyStack, Context, Stack, VERY_DEEP, Walk};
 pub(super) use summary::{HowLong, Mex, WhoWins};
 pub(super) use whole::Whole;
 
@@ -29,8 +29,6 @@ use crate::game::Game;
 
 /// More threads than this only repeat each other's work.
 const MOST_THREADS: usize = 8;
-/// A search this deep is a chain, which threads cannot share, or has no end.
-const VERY_DEEP: usize = 1 << 13;
 /// A thread looks at what the others have solved once in this many positions.
 const POSITIONS_BETWEEN_LOOKS: u64 = 128;
 

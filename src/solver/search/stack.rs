@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 use std::hash::Hash;
+use std::hint::black_box;
 
 use super::access::Access;
 use super::goal::Goal;
@@ -13,6 +14,9 @@ use crate::solver::rules::Rules;
 
 /// Threads part ways near the root, so only this many frames concern the others.
 const WATCHED_FRAMES: usize = 64;
+/// A search this deep is a chain, which threads cannot share, or has no end.
+pub(super) const VERY_DEEP: usize = 1 << 13;
+const WARMED_FRAMES: usize = 32;
 
 /// Why a search gave no answer.
 pub(crate) enum Halt<S> {
@@ -91,6 +95,8 @@ pub(crate) struct Stack<S, W: ?Sized> {
     /// For each position of the path: `opened` when it was opened.
     opened_before: Vec<u32>,
     opened: u32,
+    /// The depth below which to [warm up](Self::warm_up) again.
+    warmed_from: usize,
     memory: Reservation,
     walk: W,
 }
@@ -103,7 +109,14 @@ impl<S, W: ?Sized> Stack<S, W> {
         W: Walk<G> + Sized,
     {
         let (walk, memory) = (W::new(job), job.reservation());
-        Self { path: Vec::new(), opened_before: Vec::new(), opened: 0, walk, memory }
+        Self {
+            path: Vec::new(),
+            opened_before: Vec::new(),
+            opened: 0,
+            warmed_from: 0,
+            walk,
+            memory,
+        }
     }
 
     pub(super) fn depth(&self) -> usize {
@@ -137,6 +150,10 @@ impl<G: Game<State = S>, S: Eq + Hash> Stack<S, dyn Walk<G> + '_> {
         self.memory.push(&mut self.path, state)?;
         self.walk.open(&self.path[self.path.len() - 1], goal, context)?;
         self.opened = self.opened.wrapping_add(1);
+        if self.path.len() > VERY_DEEP {
+            // Only a long run of closing frames is worth it.
+            self.warmed_from = self.path.len() - WARMED_FRAMES;
+        }
         context.pacer.count_positions(1);
         Ok(())
     }
@@ -162,10 +179,28 @@ impl<G: Game<State = S>, S: Eq + Hash> Stack<S, dyn Walk<G> + '_> {
                         return Ok(Some(finding));
                     }
                     self.walk.absorb(finding, rules)?;
+                    if self.path.len() < self.warmed_from {
+                        self.warm_up(context);
+                    }
                 }
             }
         }
         Ok(None)
+    }
+
+    /// A very deep stack is mostly a chain, whose positions are recorded one after another. Looking
+    /// the next few up together overlaps their cache misses.
+    #[inline(never)]
+    fn warm_up(&mut self, context: &Context<'_, '_, G>) {
+        self.warmed_from = self.path.len().saturating_sub(WARMED_FRAMES);
+        context.facts.read(|facts, _| {
+            for state in &self.path[self.warmed_from..] {
+                black_box(facts.outcome(hash_of(state), state));
+            }
+        });
+        if self.warmed_from < VERY_DEEP {
+            self.warmed_from = 0;
+        }
     }
 
     #[inline]

@@ -26,14 +26,18 @@ proptest! {
             table[n as usize].iter().map(smaller).take(if n < 4 { 3 } else { 1 }).collect::<Vec<_>>()
         });
         prop_assume!(heaps.sizes().iter().sum::<u64>() <= 6);
-        assert_sound(game, &heaps, play);
+        assert_sound(&game, &heaps, play);
     }
 }
 
 #[test]
 fn laskers_nim_swaps_the_values_three_and_four() {
     let rule = |n: u64| {
-        Nimber::new(if n == 0 { 0 } else { n + u64::from(n % 4 == 3) - u64::from(n % 4 == 0) })
+        Nimber::new(if n == 0 {
+            0
+        } else {
+            n + u64::from(n % 4 == 3) - u64::from(n.is_multiple_of(4))
+        })
     };
     assert_eq!(lasker().values(300), Ok((0..=300).map(rule).collect()));
 }

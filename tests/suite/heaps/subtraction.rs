@@ -62,7 +62,10 @@ fn an_outcome_takes_a_few_bits_for_each_unit_of_the_largest_amount() {
     let mut solver = solver([1, EVEN]);
     for heap in u64::MAX - 3..=u64::MAX {
         let rest = heap % (EVEN + 1);
-        assert_eq!(solver.outcome(&heap), Ok(Outcome::loss_if(rest % 2 == 0 && rest < EVEN)));
+        assert_eq!(
+            solver.outcome(&heap),
+            Ok(Outcome::loss_if(rest.is_multiple_of(2) && rest < EVEN))
+        );
         assert!(solver.stats().peak_memory < EVEN as usize);
     }
 }

@@ -70,8 +70,8 @@ proptest! {
         heaps in prop::collection::vec(0..14u64, 3),
     ) {
         let (game, other) = (Subtraction::new(amounts)?, Subtraction::new(others)?);
-        assert_sound(Sum::new(game.clone(), other), &(heaps[0], heaps[1]), Play::Misere);
-        assert_sound(SumOf::new(game), &heaps, Play::Misere);
+        assert_sound(&Sum::new(game.clone(), other), &(heaps[0], heaps[1]), Play::Misere);
+        assert_sound(&SumOf::new(game), &heaps, Play::Misere);
     }
 }
 

@@ -200,7 +200,7 @@ fn repeated_window(
     job: &Job,
 ) -> Result<Option<Period>, Error> {
     const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
-    let check = |step: u64| if step % (1 << 18) == 0 { job.check() } else { Ok(()) };
+    let check = |step: u64| if step.is_multiple_of(1 << 18) { job.check() } else { Ok(()) };
     let (len, window) = (table.len(), amounts.last().copied().unwrap_or(1));
     if len < soonest_proof(amounts) {
         return Ok(None);
