@@ -17,8 +17,12 @@
 //! | ask many, play misère, find best play, check a claim, set limits | [`Solver`] |
 //! | describe your own game | [`Game`], and [`NamedMoves`] to name its moves |
 //! | use a built-in game, a closure, a graph or a sum | [`games`] |
+//! | solve a whole family at array speed, and ship the result | [`Solver::tabulate`], [`space`] |
+//! | solve sums with cycles, or under misère play | [`SmithValue`], [`misere`] |
+//! | hand over a strategy that others can check | [`proof`] |
 //! | keep or save every Chomp position in a box | [`games::chomp::Table`] |
 //! | draw the answer | [`picture`] |
+//! | learn any of this step by step | the [`guide`] |
 //!
 //! Outcomes are for the player about to move. Nothing here recurses, wraps or grows without bound:
 //! work that passes its [`Limits`] ends in an [`Error`].
@@ -27,13 +31,16 @@
 //!
 //! - `threads`, on by default, spreads large jobs over the cores. The answers are the same without.
 //! - `serde` serializes positions, moves and results. Positions are stored as their text, and are
-//!   validated when read.
+//!   validated when read. It also lets a solver save what it knows.
+//! - `petgraph` plays Node Kayles on any graph of that crate.
 
 mod control;
 mod error;
 mod file;
 mod game;
 pub mod games;
+#[cfg(doc)]
+pub mod guide;
 pub mod misere;
 pub mod picture;
 pub mod proof;
@@ -101,11 +108,3 @@ pub fn winning_moves<G: NamedMoves + Default>(state: G::State) -> Result<Vec<G::
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/your-own-game.md")]
-struct YourOwnGame;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/limits.md")]
-struct LimitsAndErrors;

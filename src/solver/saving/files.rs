@@ -71,7 +71,7 @@ impl<G: Game<State: Serialize + DeserializeOwned>> Solver<G> {
 
     /// Loads `path` if it has contents, and from now on saves there after each `interval` of work.
     ///
-    /// A long query also saves when it ends or is stopped. The interval grows to 50 times the time
+    /// A long query also saves when it ends or is stopped. The interval grows to 40 times the time
     /// of a save, so that saving stays cheap. A shortage of memory is now an error at once: the
     /// solver no longer forgets earlier queries to try again.
     pub fn checkpoint(&mut self, path: impl AsRef<Path>, interval: Duration) -> Result<(), Error> {
