@@ -73,13 +73,12 @@ impl<'a, G: Game> Query<'a, G> {
         mut question: impl FnMut(&mut Query<'_, G>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let (job, inherited) = (self.job, self.job.ledger().held());
+        let is_used = inherited > 0 || self.work.experience != Experience::default();
         // A table that doubles needs three times its size. Any need beyond that is the question's own.
         let avoidable = || inherited.max(job.ledger().held()).saturating_mul(3);
         match question(self) {
             Err(Error::MemoryLimit { limit, needed, .. })
-                if self.may_forget
-                    && inherited > 0
-                    && needed.saturating_sub(avoidable()) <= limit =>
+                if self.may_forget && is_used && needed.saturating_sub(avoidable()) <= limit =>
             {
                 *self.work = Workspace::new(self.rules, self.job);
                 question(self)

@@ -27,7 +27,7 @@ const MOVES_PER_POSITION: u64 = 16;
 const FIRST_ROUND: u64 = 16;
 
 /// What the queries so far have shown about the game.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub(super) struct Experience {
     pub(super) has_parts: bool,
     pub(super) has_cycles: bool,

@@ -1,9 +1,5 @@
 //! What the search shares, prunes, forgets and can tell after a stop.
 
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
-
 use impartial::{CancelToken, Error, Game, Limits, Nimber, Outcome, Play, Solver};
 use proptest::prelude::*;
 
@@ -97,6 +93,10 @@ fn threads_share_a_plain_search_and_change_no_answer() {
 #[test]
 #[cfg(feature = "threads")]
 fn a_thread_that_waits_in_the_games_code_holds_up_no_other() {
+    use std::sync::Mutex;
+    use std::sync::atomic::{AtomicUsize, Ordering};
+    use std::time::Duration;
+
     let (lead, calls) = (std::thread::current().id(), AtomicUsize::new(0));
     let ((game, start), waited) = (nim(), std::sync::Arc::new(Mutex::new(None)));
     let report = waited.clone();
