@@ -6,24 +6,38 @@ use crate::error::{Error, abridged};
 
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 const SPREADSHEET_ERRORS: [&str; 6] = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!"];
-const ARROWS: [&str; 3] = ["->", "--", "→"];
+/// The longest come first.
+const ARROWS: [&str; 5] = ["-->", "---", "->", "--", "→"];
+pub(super) const QUOTES: [char; 3] = ['"', '“', '”'];
 
 /// A line with something on it.
 pub(super) struct Line<'a> {
     number: usize,
     /// Without its comment.
     pub(super) text: &'a str,
+    /// The same with its blanks, since a tab at the start ends an empty cell.
+    untrimmed: &'a str,
+}
+
+/// A line of an edge list, read as one vertex or two.
+pub(super) struct Row<'a> {
+    pub(super) line: &'a Line<'a>,
+    pub(super) vertices: Vec<&'a str>,
 }
 
 fn is_blank(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}' | '\u{1a}')
 }
 
+fn is_padding(character: char) -> bool {
+    is_blank(character) || SEPARATORS.contains(&character)
+}
+
 /// The places of the characters outside double quotes.
 fn unquoted(text: &str) -> impl Iterator<Item = (usize, char)> {
     let mut quoted = false;
     text.char_indices().filter(move |&(_, character)| {
-        quoted ^= matches!(character, '"' | '“' | '”');
+        quoted ^= QUOTES.contains(&character);
         !quoted
     })
 }
@@ -36,6 +50,10 @@ fn split(text: &str, parts_at: impl Fn(char) -> bool) -> Vec<&str> {
     }
     fields.push(&text[start..]);
     fields
+}
+
+fn bare(field: &str) -> &str {
+    field.trim_matches(|it| is_blank(it) || QUOTES.contains(&it))
 }
 
 fn without_comment(text: &str) -> &str {
@@ -51,16 +69,24 @@ impl<'a> Line<'a> {
     pub(super) fn all(text: &'a str) -> Result<Vec<Self>, Error> {
         let mut lines = Vec::new();
         for (text, number) in text.lines().flat_map(|line| line.split('\r')).zip(1..) {
-            let line = Self { number, text: without_comment(text).trim_matches(is_blank) };
+            let untrimmed = without_comment(text);
+            let line = Self { number, text: untrimmed.trim_matches(is_blank), untrimmed };
             let mut cells = text.split(SEPARATORS).map(|cell| cell.trim_matches(is_blank));
             if cells.any(|cell| SPREADSHEET_ERRORS.contains(&cell)) {
-                let line = Self { number, text };
+                let line = Self { text, ..line };
                 return Err(line.reject("a cell holds a spreadsheet's error; correct it"));
+            }
+            let comment =
+                text[untrimmed.len()..].strip_prefix('#').filter(|_| !line.text.is_empty());
+            if comment.is_some_and(|rest| rest.starts_with(|it: char| it.is_ascii_digit())) {
+                return Err(Self { text, ..line }.reject(
+                    "# may start a comment or be in a name; put a space after it, or quote the name",
+                ));
             }
             if line.text.contains('\0') {
                 return Err(line.reject("this is not UTF-8 text; save the file as UTF-8"));
             }
-            if !line.text.chars().all(|it| is_blank(it) || it == '"' || SEPARATORS.contains(&it)) {
+            if !line.text.chars().all(|it| is_padding(it) || it == '"') {
                 lines.push(line);
             }
         }
@@ -72,27 +98,35 @@ impl<'a> Line<'a> {
         Error::InvalidRules(format!("line {}, {text}: {cause}", self.number))
     }
 
-    /// Whether a comma, semicolon or tab stands between two of its fields.
-    pub(super) fn has_separator(&self) -> bool {
-        unquoted(self.text.trim_matches(SEPARATORS)).any(|(_, it)| SEPARATORS.contains(&it))
+    /// Without the attributes in braces that NetworkX adds, and without empty cells at the end.
+    fn content(&self) -> &'a str {
+        let text = self.untrimmed;
+        let attributes = unquoted(text).find(|&(_, it)| it == '{' && self.text.ends_with('}'));
+        text[..attributes.map_or(text.len(), |(at, _)| at)].trim_end_matches(is_padding)
+    }
+
+    /// The comma, semicolon or tab that stands between two of its fields.
+    pub(super) fn separator(&self) -> Option<char> {
+        let text = self.content().trim_start_matches(is_padding);
+        SEPARATORS.into_iter().find(|&sign| unquoted(text).any(|(_, it)| it == sign))
+    }
+
+    /// As a row of a table, in which an empty cell keeps its column.
+    pub(super) fn cells(&self, separator: char) -> Vec<&'a str> {
+        split(self.content(), |it| it == separator).into_iter().map(bare).collect()
     }
 
     /// Parted by commas, semicolons or tabs if there are any, and otherwise by spaces.
     ///
     /// Empty ones at either end, which spreadsheets leave, are dropped.
     pub(super) fn fields(&self) -> Result<Vec<&'a str>, Error> {
-        if self.text.matches(['"', '“', '”']).count() % 2 == 1 {
+        if self.text.matches(QUOTES).count() % 2 == 1 {
             return Err(self.reject("a quotation mark is not closed; close it"));
         }
-        // NetworkX ends each edge with its attributes in braces.
-        let attributes = unquoted(self.text).find(|&(_, it)| it == '{' && self.text.ends_with('}'));
-        let text = &self.text[..attributes.map_or(self.text.len(), |(at, _)| at)];
-        let text = text.trim_matches(|it| is_blank(it) || SEPARATORS.contains(&it));
+        let (text, separator) = (self.content().trim_start_matches(is_padding), self.separator());
         let arrow = unquoted(text).find_map(|(at, _)| {
             ARROWS.iter().find_map(|arrow| Some(vec![&text[..at], text[at..].strip_prefix(arrow)?]))
         });
-        let separator =
-            SEPARATORS.into_iter().find(|&sign| unquoted(text).any(|(_, it)| it == sign));
         let mut fields = match (separator, arrow) {
             (Some(separator), _) => split(text, |it| it == separator),
             (None, Some(ends)) if !ARROWS.iter().any(|arrow| ends[1].contains(arrow)) => ends,
@@ -101,7 +135,6 @@ impl<'a> Line<'a> {
         if separator.is_none_or(is_blank) {
             fields.retain(|field| !field.chars().all(is_blank));
         }
-        let bare = |field: &'a str| field.trim_matches(|it| is_blank(it) || "\"“”".contains(it));
         Ok(fields.into_iter().map(bare).collect())
     }
 }
