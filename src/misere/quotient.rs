@@ -84,6 +84,7 @@ impl<State: Clone + Eq + Hash> Quotient<State> {
     ///
     /// `None` if the quotient does not cover the position.
     pub fn element<G: Game<State = State>>(&self, game: &G, state: &State) -> Option<Element<'_>> {
+        game.validate(state).ok()?;
         let add = |x, heap: usize| self.monoid.times(x, self.images[heap]);
         let folded = Components::new(game, self.hooks, &self.heaps).fold(state, add, |_| Break(()));
         folded.continue_value().map(|index| self.at(index))

@@ -33,7 +33,9 @@ impl<G: Game> Solver<G> {
         self.with_job(|game, hooks, job| {
             let mut proved = atlas.take().map_or_else(|| Atlas::new(hooks, job), Ok)?;
             while let Some(state) = positions.peek() {
-                if let Err(error) = proved.cover(game, state, job) {
+                if let Err(error) =
+                    game.validate(state).and_then(|()| proved.cover(game, state, job))
+                {
                     atlas = Some(proved);
                     return Err(error);
                 }
@@ -45,6 +47,7 @@ impl<G: Game> Solver<G> {
 
     /// The genus of `state`. It visits every position within reach.
     pub fn genus(&mut self, state: &G::State) -> Result<Genus, Error> {
+        self.game().validate(state)?;
         self.with_job(|game, hooks, job| genus(game, hooks, state, job))
     }
 }

@@ -220,3 +220,25 @@ fn petgraph_graphs_may_be_directed_and_have_gaps() {
     let rest = petgraph::visit::NodeFiltered::from_fn(&graph, |node| node.index() > 0);
     assert_eq!(NodeKayles::from_petgraph(&rest), NodeKayles::path(4));
 }
+
+#[test]
+fn a_dense_graph_that_leaves_lone_vertices_takes_few_positions() {
+    // Each vertex of one side is joined to all of the other, which in the second case is a clique.
+    for is_clique in [false, true] {
+        let across = (0..22).flat_map(|one| (22..45).map(move |other| (one, other)));
+        let within = (22..45).flat_map(|one| (22..one).map(move |other| (one, other)));
+        let game = NodeKayles::new(45, across.chain(within.filter(|_| is_clique))).unwrap();
+        let mut solver = Solver::new(&game);
+        assert_eq!(solver.grundy(&game.start()), Ok(Nimber::new(2)));
+        assert!(solver.stats().positions < 1000);
+    }
+}
+
+#[test]
+fn misere_theory_refuses_a_vertex_out_of_range() {
+    let (game, wrong) = (NodeKayles::path(3).unwrap(), parse::<Vertices>("{0,99}"));
+    let mut solver = Solver::new(&game);
+    assert!(matches!(solver.genus(&wrong), Err(Error::InvalidPosition(_))));
+    assert!(matches!(solver.misere_quotient([wrong.clone()]), Err(Error::InvalidPosition(_))));
+    assert_eq!(solver.misere_quotient([game.start()]).unwrap().outcome(&game, [&wrong]), None);
+}

@@ -29,17 +29,22 @@ const OVER: Position = (Set::EMPTY, 0);
 pub(super) fn suits(around: &[BitSet], position: &BitSet) -> bool {
     /// Either search is quick on so few vertices.
     const FEW: usize = 24;
+    /// If the last few take more moves, they have fallen into parts.
+    const MOST_LAST_MOVES: usize = 9;
 
     if around.len() > MOST_VERTICES || position.len() <= FEW {
         return false;
     }
-    let mut left = position.clone();
-    while left.len() > FEW {
-        let taken = left.iter().map(|pick| around[pick].intersection(&left));
-        match taken.min_by_key(BitSet::len).filter(|taken| 12 * taken.len() >= left.len()) {
-            Some(taken) => left = left.without(&taken),
-            None => return false,
+    let least_taken = |left: &BitSet| {
+        left.iter().map(|pick| around[pick].intersection(left)).min_by_key(BitSet::len)
+    };
+    let (mut left, mut last_moves) = (position.clone(), 0);
+    while let Some(taken) = least_taken(&left) {
+        last_moves += usize::from(left.len() <= FEW);
+        if last_moves > MOST_LAST_MOVES || (left.len() > FEW && 12 * taken.len() < left.len()) {
+            return false;
         }
+        left = left.without(&taken);
     }
     let spread = |set: BitSet, _| {
         set.iter().fold(set.clone(), |all, it| all.union(&around[it])).intersection(position)
@@ -66,6 +71,13 @@ impl Dense {
         Self { labels, around, links, normal_form: NormalForm::new(symmetries) }
     }
 
+    /// The same value, since two vertices with no neighbour cancel. Every subset of them would be searched.
+    fn without_lone_pairs(&self, set: Set<WORDS>) -> Set<WORDS> {
+        let lone =
+            Set::of(set.iter().filter(|&it| (self.around[it] & set).without_lowest().is_empty()));
+        set & !if lone.len() % 2 == 1 { lone.without_lowest() } else { lone }
+    }
+
     fn picks(&self, set: Set<WORDS>) -> impl Iterator<Item = Set<WORDS>> {
         set.iter().map(move |pick| set & !self.around[pick])
     }
@@ -86,6 +98,7 @@ impl Game for Dense {
     type State = Position;
 
     fn successors(&self, &(set, heap): &Position) -> impl Iterator<Item = Position> {
+        let set = self.without_lone_pairs(set);
         let wins = small::wins(&self.around, set, heap);
         let moves = wins.is_none().then(|| {
             let picks = self.picks(set).map(move |left| (left, heap));
@@ -167,5 +180,19 @@ impl Packed<Vertices> for Dense {
             }
         }
         Ok(Some(found))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::NodeKayles;
+
+    #[test]
+    fn it_takes_the_queens_but_no_graph_that_falls_apart() {
+        let is_dense = |game: NodeKayles| suits(&game.around, &game.start().0);
+        assert!((8..=16).all(|side| is_dense(NodeKayles::queens(side, side).unwrap())));
+        let bipartite = (0..16).flat_map(|one| (16..33).map(move |other| (one, other)));
+        assert!(!is_dense(NodeKayles::new(33, bipartite).unwrap()));
     }
 }
