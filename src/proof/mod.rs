@@ -41,10 +41,12 @@ impl Trust {
 
     /// The outcome of a position that needs no entry.
     pub(crate) fn given<G: Game>(self, game: &G, state: &G::State, play: Play) -> Option<Outcome> {
-        let stated = || {
+        let stated_of = |state: &G::State| {
             game.known_outcome(state, play)
                 .or_else(|| Some(game.known_grundy(state, play)?.outcome()))
         };
+        // A theorem may be written for canonical forms alone.
+        let stated = || stated_of(state).or_else(|| stated_of(&self.key(game, state.clone())));
         let may_ask = self.closed_forms && (G::KNOWS_MISERE || play == Play::Normal);
         let has_ended = || game.successors(state).next().is_none();
         may_ask

@@ -7,6 +7,9 @@ use crate::error::Error;
 use crate::game::Game;
 use crate::values::{Detail, Known, Nimber, Outcome, Rating, Verdict};
 
+/// A position may have more moves than can be listed, so a heuristic looks at this many.
+const CONSIDERED: usize = 4096;
+
 impl<G: Game> Query<'_, G> {
     /// Up to `at_most` distinct `candidates` that pass `test`, in their order.
     pub(super) fn select(
@@ -80,8 +83,11 @@ impl<G: Game> Query<'_, G> {
             if value == Nimber::ZERO && self.outcome(state)? != Outcome::Win {
                 return Ok(Vec::new());
             }
-            if value == Nimber::ZERO && can_repeat {
+            if value == Nimber::ZERO && (can_repeat || self.parts_hide_progress(state)?) {
                 return Ok(Vec::from_iter(self.best_successor(state)?));
+            }
+            if value == Nimber::ZERO && rules.nearest_first {
+                self.explore_for_move(state)?;
             }
             if let Some(next) = self.shallowest_successor(state, value)? {
                 return Ok(vec![next]);
@@ -90,6 +96,21 @@ impl<G: Game> Query<'_, G> {
         self.select(rules.game.successors(state), at_most, |query, next| {
             query.has_grundy(next, value)
         })
+    }
+
+    /// Whether the move that nears the end must be found by remoteness. A successor that `parts`
+    /// leaves whole is not the position that the proof went through, so it has no depth to compare.
+    fn parts_hide_progress(&mut self, state: &G::State) -> Result<bool, Error> {
+        let rules = self.rules;
+        if rules.nearest_first || !self.work.experience.has_parts || rules.parts(state).is_none() {
+            return Ok(false);
+        }
+        let successors = rules.game.successors(state).take(CONSIDERED);
+        if self.select(successors, 1, |_, next| Ok(rules.parts(next).is_none()))?.is_empty() {
+            return Ok(false);
+        }
+        self.glance_at_verdict(state)?;
+        Ok(self.work.experience.has_cycles || self.known_verdict(state).is_some())
     }
 
     /// Of the successors known to have `value`, the one with the shallowest proof. Where positions
@@ -103,7 +124,7 @@ impl<G: Game> Query<'_, G> {
         let root = rules.canonical(state.clone());
         let has_parts = self.work.experience.has_parts;
         // Without a proof of its own, the position's successors need not have any either.
-        if rules.known_outcome(state).is_some()
+        if (rules.known_outcome(state).is_some() && !rules.nearest_first)
             || !(has_parts || facts.known(rules, state) != Known::default())
         {
             return Ok(None);
@@ -162,9 +183,6 @@ impl<G: Game> Query<'_, G> {
     }
 
     pub(super) fn strong_successor(&mut self, state: &G::State) -> Result<Option<G::State>, Error> {
-        /// A lost position may have more moves than can be listed.
-        const CONSIDERED: usize = 4096;
-
         if let Some(winning) = self.winning_successor(state)? {
             self.glance_at_verdict(state)?;
             let is_near = self.known_verdict(state).is_some();
@@ -212,8 +230,8 @@ impl<G: Game> Query<'_, G> {
     }
 
     pub(super) fn known(&mut self, state: &G::State) -> Result<Known, Error> {
-        /// A position may have more moves than can be listed.
-        const CONSIDERED: usize = 1 << 16;
+        /// Each of these is only looked up.
+        const LOOKED_UP: usize = 1 << 16;
 
         let rules = self.rules;
         let mut known = self.work.facts.known(rules, state);
@@ -224,7 +242,7 @@ impl<G: Game> Query<'_, G> {
         }
         if known.value.is_none() && self.work.facts.len() > 0 {
             let (mut pacer, mut reached) = (Pacer::new(self.job), Vec::new());
-            for next in rules.game.successors(state).take(CONSIDERED) {
+            for next in rules.game.successors(state).take(LOOKED_UP) {
                 pacer.step()?;
                 reached.extend(self.work.facts.known(rules, &next).value);
             }

@@ -123,8 +123,9 @@ impl<G: Game> Solver<G> {
     /// position it keeps the [`size`](Game::size) large, to leave room for a mistake.
     ///
     /// One solver's moves end a won game, even through cycles. That rests on its proofs, so it may
-    /// fail in a large game if it forgets them, or if a hook gives the value of a position that can
-    /// repeat. Only `best_successor` is then sure to end the game.
+    /// fail in a large game if it forgets them, if a hook gives the value of a position that can
+    /// repeat, or if [`parts`](Game::parts) leaves some sums whole. Only `best_successor` is then
+    /// sure to end the game.
     pub fn strong_successor(&mut self, state: &G::State) -> Result<Option<G::State>, Error> {
         self.ask(state, |query, state| query.strong_successor(state))
     }

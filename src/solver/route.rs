@@ -167,6 +167,15 @@ impl<'a, G: Game> Query<'a, G> {
         Ok(())
     }
 
+    /// Proves a win that only a hook states, so that some successor is known to lose.
+    pub(super) fn explore_for_move(&mut self, state: &G::State) -> Result<(), Error> {
+        let root = self.root(state);
+        if self.work.facts.outcome(hash_of(&root), &root).is_none() {
+            self.explore(&root, Wanted::Move, u64::MAX)?;
+        }
+        Ok(())
+    }
+
     fn root(&self, state: &G::State) -> G::State {
         self.job.note(if self.work.experience.has_cycles {
             Method::Retrograde
@@ -198,7 +207,7 @@ impl<'a, G: Game> Query<'a, G> {
             let task = self.task(root, Goal::Value, turn);
             let Workspace { facts, scratch, .. } = &mut *self.work;
             let searched = match wanted {
-                Wanted::Outcome => scratch.who_wins.solve(&task, facts),
+                Wanted::Outcome | Wanted::Move => scratch.who_wins.solve(&task, facts),
                 Wanted::Remoteness => scratch.how_long.solve(&task, facts),
             };
             match searched {

@@ -265,3 +265,24 @@ fn many_questions_about_one_graph_explore_it_a_few_times_at_most() {
     }
     assert!(positions < 10 * LEN as u64, "{positions}");
 }
+
+/// Two tokens on 1 → 2, 2 → 1 and 2 → 0, which are parts only while both can move.
+struct SometimesSplit;
+
+impl Game for SometimesSplit {
+    type State = [u8; 2];
+
+    fn successors(&self, &[a, b]: &[u8; 2]) -> impl Iterator<Item = [u8; 2]> {
+        let steps = |node: u8| [&[][..], &[2], &[0, 1]][usize::from(node)].iter();
+        steps(a).map(move |&a| [a, b]).chain(steps(b).map(move |&b| [a, b]))
+    }
+
+    fn parts(&self, &[a, b]: &[u8; 2]) -> Option<impl Iterator<Item = [u8; 2]>> {
+        (a > 0 && b > 0).then(|| [[a, 0], [b, 0]].into_iter())
+    }
+}
+
+#[test]
+fn a_win_goes_through_a_successor_that_is_left_whole() {
+    assert_eq!(Solver::new(SometimesSplit).winning_successor(&[2, 1]), Ok(Some([0, 1])));
+}

@@ -15,6 +15,7 @@ mod limits;
 mod memory;
 mod misere;
 mod node_kayles;
+mod partial_hooks;
 mod pictures;
 mod poset;
 mod proofs;

@@ -256,3 +256,11 @@ fn all_that_play_reaches_is_in_an_order_to_solve() {
         assert!(solver.game().successors(state).all(|next| listed[..at].contains(&next)));
     }
 }
+
+#[test]
+fn a_table_does_not_circle_when_the_way_to_win_leaves_it() {
+    let game = Edges(vec![vec![1, 2], vec![0], vec![]]).rules();
+    let table = Solver::new(&game).tabulate(List::from_iter([0, 1])).outcomes().unwrap();
+    assert_eq!(table.get(&0), Some(Outcome::Win));
+    assert!(matches!(table.best_successor(&game, &0), Err(Error::InvalidPosition(_))));
+}

@@ -20,6 +20,8 @@ const ROOT: Id = 0;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Wanted {
     Outcome,
+    /// The outcome as the root's moves show it, whatever a closed form says of the root.
+    Move,
     Remoteness,
 }
 
@@ -92,7 +94,7 @@ impl<S: Clone + Eq + Hash> Nearest<S> {
     #[inline]
     fn is_settled(&self, at: Id) -> bool {
         self.analysis.as_ref().is_some_and(|analysis| match self.wanted {
-            Wanted::Outcome => analysis.outcome(at).is_some(),
+            Wanted::Outcome | Wanted::Move => analysis.outcome(at).is_some(),
             Wanted::Remoteness => analysis.verdict(at).is_some(),
         })
     }
@@ -149,7 +151,7 @@ impl<S: Clone + Eq + Hash> Nearest<S> {
     ) -> Result<Option<Status>, Error> {
         let state = &self.explorer.states()[at as usize];
         let hash = hash_of(state);
-        if !self.explorer.moves.of(at).is_empty() {
+        if !self.explorer.moves.of(at).is_empty() || (at == ROOT && self.wanted == Wanted::Move) {
             return Ok(None);
         }
         if let Some(verdict) = facts.verdict(hash, state) {
@@ -157,7 +159,9 @@ impl<S: Clone + Eq + Hash> Nearest<S> {
             return Ok(Some(Status::Leaf(verdict.outcome(), level)));
         }
         let outcome = (rules.known_outcome(state).or_else(|| facts.outcome(hash, state))).filter(
-            |&outcome| self.wanted == Wanted::Outcome || (outcome == Outcome::Draw && at != ROOT),
+            |&outcome| {
+                self.wanted != Wanted::Remoteness || (outcome == Outcome::Draw && at != ROOT)
+            },
         );
         self.has_exact_leaves &= outcome.is_none_or(|outcome| outcome == Outcome::Draw);
         Ok(outcome.map(|outcome| Status::Leaf(outcome, 0)))

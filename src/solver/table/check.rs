@@ -10,6 +10,7 @@ use crate::error::{Error, abridged};
 use crate::game::Game;
 use crate::solver::audit::{Hook, HookFault};
 use crate::solver::graph::Id;
+use crate::solver::rules::Rules;
 use crate::space::{Space, spread};
 use crate::values::{Nimber, Outcome, Rating, Verdict};
 
@@ -75,14 +76,27 @@ impl<G: Game, S: Space<State = G::State>> Layout<'_, '_, '_, G, S> {
         self.check_numbers(self.samples(), NUMBERS_CHECKED)
     }
 
+    /// Whether some position is not canonical. A move out of such a space can come back in as its
+    /// mirror image, which a true list of predecessors does not match.
+    pub(super) fn holds_images(&self) -> Result<bool, Error> {
+        let (states, mut found) = ((0..self.size).map(|index| self.space.state_at(index)), false);
+        Pacer::new(self.job).any(states, |state| {
+            found = self.rules.canonical(state.clone()) != state;
+            found
+        })?;
+        Ok(found)
+    }
+
     pub(super) fn check_all<I: IntoIterator<Item = G::State>>(
         &self,
         predecessors: Option<impl Fn(&G::State) -> I>,
     ) -> Result<Fault<G>, Error> {
         let fault = self.check_numbers(0..self.size, usize::MAX)?;
         let (None, Some(predecessors)) = (&fault, predecessors) else { return Ok(fault) };
+        let shortcuts = self.rules.shortcuts && !self.holds_images()?;
+        let layout = Layout { rules: Rules { shortcuts, ..self.rules }, ..*self };
         let (origins, mut pacer, mut memory) =
-            (origins(self)?, Pacer::new(self.job), self.job.reservation());
+            (origins(&layout)?, Pacer::new(self.job), self.job.reservation());
         let mut listed = Vec::new();
         for index in 0..self.size {
             pacer.step()?;
@@ -93,7 +107,7 @@ impl<G: Game, S: Space<State = G::State>> Layout<'_, '_, '_, G, S> {
                 if let fault @ Some(_) = self.check_number(&earlier) {
                     return Ok(fault);
                 }
-                if let Ok(from) = locate(self.rules, self.space, earlier) {
+                if let Ok(from) = locate(layout.rules, self.space, earlier) {
                     memory.push(&mut listed, from as Id)?;
                 }
             }

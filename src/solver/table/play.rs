@@ -1,6 +1,6 @@
 //! Playing from a table.
 
-use super::coding::{Cell, Entry, Question};
+use super::coding::{Cell, Coding, Entry, Question};
 use super::{Contents, Table};
 use crate::error::{Error, abridged};
 use crate::game::{Game, NamedMoves};
@@ -49,8 +49,8 @@ impl<S: Space, E: Entry> Table<S, E> {
 
     /// A win if there is one, else a draw, else a loss. `None` with no move.
     ///
-    /// These moves end a won game, even through cycles. From a table of remoteness they are the
-    /// fastest win and the slowest loss.
+    /// These moves end a won game, even through cycles, unless hooks let a table of values pass over
+    /// a cycle. From a table of remoteness they are the fastest win and the slowest loss.
     pub fn best_successor<G: Game<State = S::State>>(
         &self,
         game: &G,
@@ -134,11 +134,14 @@ impl<S: Space, E: Entry> Table<S, E> {
         }
         // A successor that is not settled does no harm, if another does all that can be done.
         let (own, found) = (verdict(state), best.as_ref().map(|best| best.0));
-        let suffices = match E::QUESTION {
-            Question::Remoteness => own.is_some() && own == found,
-            _ => found
-                .is_some_and(|found| found.outcome() == own.map_or(Outcome::Win, Verdict::outcome)),
-        };
+        // Where positions can repeat, a win must also be nearer.
+        let must_near =
+            self.contents.coding == Coding::Levels && own.is_some_and(|own| own.outcome().is_win());
+        let suffices = found.is_some_and(|found| match E::QUESTION {
+            Question::Remoteness => own == Some(found),
+            _ if must_near => own.is_some_and(|own| found.merit() >= own.merit()),
+            _ => found.outcome() == own.map_or(Outcome::Win, Verdict::outcome),
+        });
         match unsettled {
             Some(next) if !suffices => Err(not_covered(&next)),
             _ => Ok(best.map(|(_, choice)| choice)),

@@ -57,7 +57,7 @@ impl<G: Game> Solver<G> {
 
 impl<'s, G: Game, S: Space<State = G::State>> Tabulation<'s, G, S> {
     /// Gives the positions that have a move to each position, in any order and with repeats
-    /// allowed. Those outside the space are ignored.
+    /// allowed. Those outside the space are ignored, unless their canonical form is inside.
     ///
     /// Outcomes then take work only for the losses, and a game with cycles stores no moves. A list
     /// that is wrong may go unnoticed in a table of outcomes, so test it with [`check`](Self::check).
@@ -150,12 +150,19 @@ where
             if let Some(fault) = layout.check_some_numbers()? {
                 return Err(misnumbered(&fault.state));
             }
-            let contents = Builder::new(layout, predecessors.as_ref()).build(E::QUESTION)?;
-            match predecessors.as_ref().map(|_| layout.spot_check(&contents, E::QUESTION)) {
-                Some(checked) => {
-                    checked?.map_or(Ok(contents), |state| Err(wrong_predecessors(&state)))
+            let mut listed = predecessors.as_ref();
+            loop {
+                let built = Builder::new(layout, listed).build(E::QUESTION).and_then(|contents| {
+                    let wrong =
+                        listed.map_or(Ok(None), |_| layout.spot_check(&contents, E::QUESTION))?;
+                    wrong.map_or(Ok(contents), |state| Err(wrong_predecessors(&state)))
+                });
+                match built {
+                    Err(Error::InvalidRules(_)) if listed.is_some() && layout.holds_images()? => {
+                        listed = None;
+                    }
+                    built => return built,
                 }
-                None => Ok(contents),
             }
         };
         let contents = solver.run(|query| query.retry(|query| lay_out(query, &space, solve)))?;
