@@ -98,19 +98,22 @@ impl<G: Game> Query<'_, G> {
         })
     }
 
-    /// Whether the move that nears the end must be found by remoteness. A successor that `parts`
-    /// leaves whole is not the position that the proof went through, so it has no depth to compare.
+    /// Whether the move that nears the end must be found by remoteness. A sum that `parts` leaves
+    /// whole is not the position that the proof went through, so its depth cannot be compared.
     fn parts_hide_progress(&mut self, state: &G::State) -> Result<bool, Error> {
-        let rules = self.rules;
-        if rules.nearest_first || !self.work.experience.has_parts || rules.parts(state).is_none() {
+        let (rules, splits) = (self.rules, self.rules.parts(state).is_some());
+        if !(splits || self.work.experience.has_parts) {
             return Ok(false);
         }
         let successors = rules.game.successors(state).take(CONSIDERED);
-        if self.select(successors, 1, |_, next| Ok(rules.parts(next).is_none()))?.is_empty() {
-            return Ok(false);
+        let differs = |_: &mut Self, next: &G::State| Ok(rules.parts(next).is_some() != splits);
+        let is_mixed = !self.select(successors, 1, differs)?.is_empty();
+        if is_mixed {
+            self.glance_at_verdict(state)?;
         }
-        self.glance_at_verdict(state)?;
-        Ok(self.work.experience.has_cycles || self.known_verdict(state).is_some())
+        // Play that has begun to lower the remoteness must keep to it.
+        Ok(self.known_verdict(state).is_some()
+            || (is_mixed && splits && self.work.experience.has_cycles && !rules.nearest_first))
     }
 
     /// Of the successors known to have `value`, the one with the shallowest proof. Where positions
@@ -137,7 +140,9 @@ impl<G: Game> Query<'_, G> {
             pacer.step()?;
             let Known { value: found, depths, .. } = facts.known(rules, &next);
             if found == Some(value) && best.as_ref().is_none_or(|(least, _)| depths < *least) {
-                if depths.first().is_none_or(|&depth| depth < enough) {
+                // The depth of a part says nothing about the proof of the whole.
+                let is_near = |&depth: &u32| depth < enough && rules.parts(&next).is_none();
+                if depths.first().is_none_or(is_near) {
                     return Ok(Some(next));
                 }
                 best = Some((depths, next));

@@ -285,4 +285,9 @@ impl Game for SometimesSplit {
 #[test]
 fn a_win_goes_through_a_successor_that_is_left_whole() {
     assert_eq!(Solver::new(SometimesSplit).winning_successor(&[2, 1]), Ok(Some([0, 1])));
+    for nearest_first in [false, true] {
+        let mut used = Solver::new(SometimesSplit).nearest_first(nearest_first);
+        assert_eq!(used.outcome(&[1, 0]), Ok(Outcome::Loss));
+        assert_eq!(used.winning_successor(&[2, 1]), Ok(Some([0, 1])));
+    }
 }

@@ -49,8 +49,9 @@ impl<S: Space, E: Entry> Table<S, E> {
 
     /// A win if there is one, else a draw, else a loss. `None` with no move.
     ///
-    /// These moves end a won game, even through cycles, unless hooks let a table of values pass over
-    /// a cycle. From a table of remoteness they are the fastest win and the slowest loss.
+    /// While play stays in the space, these moves end a won game, even through cycles. Only a table
+    /// of values, whose search can pass over a cycle, may fail to. From a table of remoteness they
+    /// are the fastest win and the slowest loss.
     pub fn best_successor<G: Game<State = S::State>>(
         &self,
         game: &G,
