@@ -90,7 +90,7 @@ fn has_value(
     job: &Job,
 ) -> Result<bool, Error> {
     // No value is above the number of moves.
-    Ok(value <= set.len().into()
+    Ok(value <= u64::from(set.len())
         && solver.within(job).outcome(&(set, value as u16))? == Outcome::Loss)
 }
 

@@ -88,7 +88,7 @@ impl Game for Wythoff {
     ) -> Option<impl Iterator<Item = Piles>> {
         let Piles { first, second } = piles;
         let excess = |size: u64, target: Option<u128>| {
-            target.filter(|&target| target < size.into()).map(|target| size - target as u64)
+            target.filter(|&target| target < u128::from(size)).map(|target| size - target as u64)
         };
         (value == Nimber::ZERO && play == Play::Normal).then(|| {
             let mut takes = [
