@@ -27,6 +27,7 @@ fn every_spelling_gives_the_same_graph() {
         "p col 4 4\r\ne 1 2\r\ne\t2\t3\r\ne 2 3\r\n\r\ne 2 4 17",
         "p tw 4 3\n1 2\n2 3\n2 4",
         "c from a to b\np edge 4 3\ne 1 2\ne 2 3\ne 2 4",
+        "C from a to b\np edge 4 3\ne 1 2\ne 2 3\ne 2 4",
         "source;target;weight\n1;2;0,5\n2;3;1,5\n2;4;1",
         "source\ttarget\nParis, TX\tRome\nRome\tOslo\nRome\t\tBonn",
         "source\t\ttarget\na\t\tb\nb\tc\nb\t\t\td",

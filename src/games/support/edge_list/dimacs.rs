@@ -1,5 +1,6 @@
 //! DIMACS: a line `p edge vertices edges`, and then `e from to` for each edge, counting from 1.
 
+use super::header::Header;
 use super::lines::{Line, whole_number};
 use super::{Names, Read};
 use crate::error::Error;
@@ -13,9 +14,15 @@ fn words<'a>(line: &Line<'a>) -> Vec<&'a str> {
 }
 
 pub(super) fn is_form_of(lines: &[Line<'_>]) -> bool {
-    lines.iter().filter(|line| line.text.starts_with(['p', 'P', '"'])).any(
-        |line| matches!(words(line)[..], ["p" | "P", _, count, _] if whole_number(count).is_some()),
-    )
+    let is_problem = |line: &Line<'_>| {
+        line.text.starts_with(['p', 'P', '"'])
+            && matches!(words(line)[..], ["p" | "P", _, count, _] if whole_number(count).is_some())
+    };
+    // Under a header, p is a vertex. A comment may hold the words of a header too.
+    let is_header = |line: &Line<'_>| {
+        !matches!(words(line)[..], ["c" | "C", ..]) && matches!(Header::of(line), Ok(Some(_)))
+    };
+    lines.iter().any(is_problem) && !lines.first().is_some_and(is_header)
 }
 
 pub(super) fn read(lines: &[Line<'_>]) -> Read {

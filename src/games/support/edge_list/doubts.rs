@@ -24,14 +24,12 @@ pub(super) fn check_names(rows: &[Row<'_>]) -> Result<(), Error> {
         _ => false,
     };
     let mut unquoted = rows.iter().filter(|row| !row.line.text.contains(QUOTES));
-    unquoted.find(|row| row.vertices.iter().any(is_marked) || has_weight(row)).map_or(
-        Ok(()),
-        |row| {
-            Err(row.line.reject(
-                "this may be another notation; write each edge as a b or a,b, or quote the names",
-            ))
-        },
-    )
+    match unquoted.find(|row| row.vertices.iter().any(is_marked) || has_weight(row)) {
+        Some(row) => Err(row.line.reject(
+            "this may be another notation; write each edge as a b or a,b, or quote the names",
+        )),
+        None => Ok(()),
+    }
 }
 
 /// Refuses a first line that can be read both as an edge and as something else.

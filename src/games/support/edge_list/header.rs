@@ -16,6 +16,13 @@ pub(super) const TITLES: [[&str; 2]; 9] = [
     ["parent", "child"],
 ];
 
+fn titled_columns(titles: &[&str]) -> Option<[usize; 2]> {
+    let column = |title: &str| {
+        titles.iter().position(|it| it.replace([' ', '_'], "").eq_ignore_ascii_case(title))
+    };
+    TITLES.iter().find_map(|[from, to]| Some([column(from)?, column(to)?]))
+}
+
 #[derive(PartialEq)]
 pub(super) struct Header<'a> {
     titles: Vec<&'a str>,
@@ -29,14 +36,13 @@ impl<'a> Header<'a> {
     /// `None` if `line` is no header.
     pub(super) fn of(line: &Line<'a>) -> Result<Option<Self>, Error> {
         let fields = line.fields()?;
+        if titled_columns(&fields).is_none() {
+            return Ok(None);
+        }
         let is_table = |&sign: &char| line.cells(sign).ends_with(&fields);
         let separator = line.separator().filter(is_table);
         let titles = separator.map_or(fields, |sign| line.cells(sign));
-        let column = |title: &str| {
-            titles.iter().position(|it| it.replace([' ', '_'], "").eq_ignore_ascii_case(title))
-        };
-        let columns = TITLES.iter().find_map(|[from, to]| Some([column(from)?, column(to)?]));
-        Ok(columns.map(|columns| Self { titles, columns, separator }))
+        Ok(titled_columns(&titles).map(|columns| Self { titles, columns, separator }))
     }
 
     /// The titles of an edge's ends.

@@ -9,7 +9,6 @@ mod pairs;
 
 use std::str::FromStr;
 
-use header::Header;
 use lines::Line;
 
 use crate::error::Error;
@@ -82,7 +81,7 @@ impl FromStr for EdgeList {
             return Err(Error::InvalidRules(
                 "the text holds no graph; write one edge on each line, as in a b".into(),
             ));
-        } else if dimacs::is_form_of(&lines) && !is_titled(&lines[0]) {
+        } else if dimacs::is_form_of(&lines) {
             dimacs::read(&lines)?
         } else if graph6::is_form_of(&lines) {
             graph6::read(&lines)?
@@ -93,11 +92,6 @@ impl FromStr for EdgeList {
         edges.retain(|&edge| seen.insert(edge));
         Ok(Self { names, edges })
     }
-}
-
-/// A DIMACS comment, which starts with `c`, may hold the words of a header too.
-fn is_titled(first: &Line<'_>) -> bool {
-    !first.text.starts_with("c ") && Header::of(first).is_ok_and(|header| header.is_some())
 }
 
 /// What the reader of each form gives. Edges may repeat.
