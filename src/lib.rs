@@ -34,6 +34,7 @@
 //!   validated when read. It also lets a solver save what it knows.
 //! - `petgraph` plays Node Kayles on any graph of that crate.
 
+mod check;
 mod control;
 mod error;
 mod file;
@@ -42,18 +43,31 @@ pub mod games;
 #[cfg(doc)]
 pub mod guide;
 pub mod misere;
+pub mod opponent;
 pub mod picture;
+mod positions;
 pub mod proof;
+#[cfg(feature = "rules")]
+pub mod rule;
+mod search;
 mod solver;
 pub mod space;
+pub mod symmetry;
+pub mod table;
+#[cfg(feature = "serde")]
+pub mod tablebase;
 mod values;
 
+pub use check::{Counterexample, Hook, HookFault};
 pub use control::{CancelToken, Job, Limits, Method, Reservation, Stats};
 pub use error::{Error, FileProblem};
 pub use game::{Engine, Game, NamedMoves};
 #[doc(no_inline)]
 pub use games::{Chomp, Divisor, Ferguson};
-pub use solver::{Counterexample, FactReader, FactWriter, Hook, HookFault, Solver, table};
+pub use solver::{FactReader, FactWriter, Solver};
+#[cfg(feature = "serde")]
+#[doc(no_inline)]
+pub use tablebase::*;
 pub use values::{Detail, Known, Nimber, Outcome, Play, Rating, SmithValue};
 
 /// Who wins `state`, under normal play and the default [`Limits`].

@@ -4,14 +4,14 @@ mod engine;
 mod named_moves;
 mod pointers;
 
-use std::fmt::Debug;
+use std::fmt::{self, Debug, Formatter};
 use std::hash::Hash;
 use std::iter::Empty;
 
 pub use engine::Engine;
 pub use named_moves::NamedMoves;
 
-use crate::error::Error;
+use crate::error::{Error, abridged};
 use crate::values::{Nimber, Outcome, Play};
 
 /// The rules of an impartial game: both players have the same moves.
@@ -47,6 +47,10 @@ pub trait Game: Sync {
     /// are given. Otherwise they are asked about normal play only.
     const KNOWS_MISERE: bool = false;
 
+    /// Set this if no position can come up twice in one game, as when every move takes something
+    /// away. One winning move then needs no look ahead to make sure that it leads to the end.
+    const NEVER_REPEATS: bool = false;
+
     /// The positions one move away, in any order and with repeats allowed.
     ///
     /// The search tries them in this order, so likely losses and small positions go best first.
@@ -58,6 +62,11 @@ pub trait Game: Sync {
     fn rules_id(&self) -> String {
         let path = std::any::type_name::<Self>().split('<').next().unwrap_or_default();
         path.rsplit("::").next().unwrap_or_default().into()
+    }
+
+    /// A position as a user would type it, for messages. The default is its `Debug` form.
+    fn write_position(&self, state: &Self::State, f: &mut Formatter<'_>) -> fmt::Result {
+        state.fmt(f)
     }
 
     /// Refuses a value of the state type that is no position, with [`Error::InvalidPosition`].
@@ -143,4 +152,17 @@ pub trait Game: Sync {
     fn engine(&self, _play: Play) -> Option<Box<dyn Engine<Self::State>>> {
         None
     }
+}
+
+/// The start of `state` as a user would type it, for a message.
+pub(crate) fn position_text<G: Game>(game: &G, state: &G::State) -> String {
+    struct Typed<'a, G: Game>(&'a G, &'a G::State);
+
+    impl<G: Game> fmt::Display for Typed<'_, G> {
+        fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+            self.0.write_position(self.1, f)
+        }
+    }
+
+    abridged(format_args!("{}", Typed(game, state)))
 }

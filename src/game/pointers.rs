@@ -1,5 +1,6 @@
 //! References to games.
 
+use std::fmt::{self, Formatter};
 use std::sync::Arc;
 
 use super::{Engine, Game, NamedMoves};
@@ -13,12 +14,16 @@ macro_rules! forward_game {
         impl<G: Game $(+ $bound)?> Game for $pointer {
             type State = G::State;
             const KNOWS_MISERE: bool = G::KNOWS_MISERE;
+            const NEVER_REPEATS: bool = G::NEVER_REPEATS;
 
             fn successors(&self, state: &G::State) -> impl Iterator<Item = G::State> {
                 G::successors(self, state)
             }
             fn rules_id(&self) -> String {
                 G::rules_id(self)
+            }
+            fn write_position(&self, state: &G::State, f: &mut Formatter<'_>) -> fmt::Result {
+                G::write_position(self, state, f)
             }
             fn validate(&self, state: &G::State) -> Result<(), Error> {
                 G::validate(self, state)

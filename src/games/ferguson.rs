@@ -137,8 +137,14 @@ impl<I: Iterator<Item = Boxes>> Iterator for Merged<I> {
 impl Game for Ferguson {
     type State = Boxes;
 
+    const NEVER_REPEATS: bool = true;
+
     fn successors(&self, boxes: &Boxes) -> impl Iterator<Item = Boxes> {
         Merged::new(boxes.totals().map(shares))
+    }
+
+    fn write_position(&self, state: &Boxes, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{state}")
     }
 
     fn canonical(&self, Boxes { first, second }: Boxes) -> Boxes {

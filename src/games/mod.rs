@@ -29,12 +29,17 @@ pub mod divisor;
 pub mod ferguson;
 pub mod heaps;
 pub mod node_kayles;
+#[cfg(feature = "rules")]
+pub mod piles;
 pub mod poset;
 mod support;
 pub mod wythoff;
 
 pub use combinators::{fn_game::FnGame, graph::Graph, move_game::MoveGame, sum};
-pub use support::edge_list::EdgeList;
+#[cfg(feature = "rules")]
+#[doc(no_inline)]
+pub use piles::*;
+pub use support::edge_list::*;
 #[doc(no_inline)]
 pub use {
     chomp::Chomp,

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use crate::control::{Job, Limits};
 use crate::error::Error;
 use crate::game::Game;
+use crate::search::{Explorer, Id};
 use crate::solver::Solver;
-use crate::solver::graph::{Explorer, Id};
 use crate::values::Outcome;
 
 const MOST_POSITIONS: usize = 1000;

@@ -12,7 +12,7 @@ const CONSIDERED: usize = 4096;
 
 impl<G: Game> Query<'_, G> {
     /// Up to `at_most` distinct `candidates` that pass `test`, in their order.
-    pub(super) fn select(
+    pub(crate) fn select(
         &mut self,
         candidates: impl Iterator<Item = G::State>,
         at_most: usize,
@@ -43,14 +43,14 @@ impl<G: Game> Query<'_, G> {
         Ok(self.select(self.rules.game.successors(state), 1, test)?.pop())
     }
 
-    pub(super) fn winning_successor(
+    pub(crate) fn winning_successor(
         &mut self,
         state: &G::State,
     ) -> Result<Option<G::State>, Error> {
         Ok(self.successors_with_grundy(state, Nimber::ZERO, 1)?.pop())
     }
 
-    pub(super) fn successors_with_grundy(
+    pub(crate) fn successors_with_grundy(
         &mut self,
         state: &G::State,
         value: Nimber,
@@ -157,7 +157,7 @@ impl<G: Game> Query<'_, G> {
         stated.map(|_| Verdict::DRAW).or_else(|| self.work.facts.verdict(hash_of(&state), &state))
     }
 
-    pub(super) fn best_successor(&mut self, state: &G::State) -> Result<Option<G::State>, Error> {
+    pub(crate) fn best_successor(&mut self, state: &G::State) -> Result<Option<G::State>, Error> {
         let wanted = Some(self.verdict(state)?);
         // The proof names a move. In an endless game, asking about the others might never end.
         let proved = self.first_successor(state, |query, next| {
@@ -171,7 +171,7 @@ impl<G: Game> Query<'_, G> {
         })
     }
 
-    pub(super) fn best_line(&mut self, state: &G::State) -> Result<Vec<G::State>, Error> {
+    pub(crate) fn best_line(&mut self, state: &G::State) -> Result<Vec<G::State>, Error> {
         let drawn = self.verdict(state)?.remoteness().is_none();
         let (mut seen, mut memory) = (StateSet::new(self.job), self.job.reservation());
         let mut line = Vec::new();
@@ -187,7 +187,7 @@ impl<G: Game> Query<'_, G> {
         }
     }
 
-    pub(super) fn strong_successor(&mut self, state: &G::State) -> Result<Option<G::State>, Error> {
+    pub(crate) fn strong_successor(&mut self, state: &G::State) -> Result<Option<G::State>, Error> {
         if let Some(winning) = self.winning_successor(state)? {
             self.glance_at_verdict(state)?;
             let is_near = self.known_verdict(state).is_some();
@@ -212,7 +212,7 @@ impl<G: Game> Query<'_, G> {
     }
 
     /// Rates each of `choices` by the successor that `follow` gives for it.
-    pub(super) fn rate_all<Choice>(
+    pub(crate) fn rate_all<Choice>(
         &mut self,
         choices: impl Iterator<Item = Choice>,
         detail: Detail,
@@ -234,7 +234,7 @@ impl<G: Game> Query<'_, G> {
         Ok(ratings)
     }
 
-    pub(super) fn known(&mut self, state: &G::State) -> Result<Known, Error> {
+    pub(crate) fn known(&mut self, state: &G::State) -> Result<Known, Error> {
         /// Each of these is only looked up.
         const LOOKED_UP: usize = 1 << 16;
 

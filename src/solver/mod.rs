@@ -1,27 +1,22 @@
 //! The shared solver. It names no concrete game.
 
-mod audit;
 mod choice;
-mod claims;
-mod facts;
-pub(crate) mod graph;
+pub(crate) mod facts;
 mod misere;
 mod naming;
 mod proving;
-mod query;
+pub(crate) mod query;
 mod questions;
+mod reachable;
 mod route;
-mod rules;
 mod saving;
 mod search;
-pub mod table;
 
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use audit::{Hook, HookFault};
-pub use claims::Counterexample;
+pub(crate) use query::Query;
 use query::Workspace;
 use saving::Checkpoint;
 pub use saving::{FactReader, FactWriter};

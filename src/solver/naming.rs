@@ -14,7 +14,7 @@ use crate::values::{Nimber, Play};
 const LONG_SUM: usize = 256;
 
 impl<G: NamedMoves> Query<'_, G> {
-    pub(super) fn winning_moves(&mut self, state: &G::State) -> Result<Vec<G::Move>, Error> {
+    pub(crate) fn winning_moves(&mut self, state: &G::State) -> Result<Vec<G::Move>, Error> {
         let rules = self.rules;
         let (mut pacer, mut memory) = (Pacer::new(self.job), self.job.reservation());
         let mut named = Vec::new();
@@ -84,7 +84,7 @@ impl<G: NamedMoves> Query<'_, G> {
     }
 
     /// The first move from `state` to its successor `target`.
-    pub(super) fn name_one(
+    pub(crate) fn name_one(
         &self,
         state: &G::State,
         target: Option<G::State>,

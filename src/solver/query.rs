@@ -4,30 +4,30 @@ use std::sync::Arc;
 
 use super::Solver;
 use super::facts::Facts;
-use super::graph::Nearest;
 use super::route::Experience;
-use super::rules::Rules;
 use super::saving::Checkpoint;
 use super::search::{HowLong, Mex, OverParts, Search, WhoWins, Whole};
 use crate::control::Job;
 use crate::error::Error;
 use crate::game::{Engine, Game};
+use crate::positions::Rules;
+use crate::search::Nearest;
 
 /// Everything a solver keeps between queries, all of it under one convention.
-pub(super) struct Workspace<S> {
-    pub(super) facts: Facts<S>,
-    pub(super) engine: Option<Box<dyn Engine<S>>>,
-    pub(super) experience: Experience,
-    pub(super) scratch: Scratch<S>,
+pub(crate) struct Workspace<S> {
+    pub(crate) facts: Facts<S>,
+    pub(crate) engine: Option<Box<dyn Engine<S>>>,
+    pub(crate) experience: Experience,
+    pub(crate) scratch: Scratch<S>,
 }
 
 /// Work in progress. It holds nothing proved.
-pub(super) struct Scratch<S> {
+pub(crate) struct Scratch<S> {
     pub(super) who_wins: Search<S, Whole<S, WhoWins>>,
     pub(super) mex: Search<S, Whole<S, Mex>>,
     pub(super) how_long: Search<S, Whole<S, HowLong>>,
     pub(super) over_parts: Search<S, OverParts<S>>,
-    pub(super) nearest: Option<Nearest<S>>,
+    pub(crate) nearest: Option<Nearest<S>>,
 }
 
 impl<S> Default for Scratch<S> {
@@ -38,27 +38,27 @@ impl<S> Default for Scratch<S> {
 }
 
 impl<S: Eq + std::hash::Hash> Workspace<S> {
-    pub(super) fn new<G: Game<State = S>>(rules: Rules<'_, G>, job: &Job) -> Self {
+    pub(crate) fn new<G: Game<State = S>>(rules: Rules<'_, G>, job: &Job) -> Self {
         let (experience, scratch) = Default::default();
         Self { facts: Facts::new(job), engine: rules.engine(), experience, scratch }
     }
 }
 
 /// A question that keeps its own answer, so that the code around it is compiled once for a game.
-pub(super) type Question<'q, G> = &'q mut dyn FnMut(&mut Query<'_, G>) -> Result<(), Error>;
+pub(crate) type Question<'q, G> = &'q mut dyn FnMut(&mut Query<'_, G>) -> Result<(), Error>;
 
 /// One query's access to the rules, the workspace and the limits.
-pub(super) struct Query<'a, G: Game> {
-    pub(super) rules: Rules<'a, G>,
-    pub(super) work: &'a mut Workspace<G::State>,
-    pub(super) job: &'a Job,
+pub(crate) struct Query<'a, G: Game> {
+    pub(crate) rules: Rules<'a, G>,
+    pub(crate) work: &'a mut Workspace<G::State>,
+    pub(crate) job: &'a Job,
     /// Whether it may forget what earlier queries left. One inside another leaves that to the other.
     may_forget: bool,
     checkpoint: Option<&'a mut Checkpoint<G>>,
 }
 
 impl<'a, G: Game> Query<'a, G> {
-    pub(super) fn new(
+    pub(crate) fn new(
         rules: Rules<'a, G>,
         work: &'a mut Workspace<G::State>,
         job: &'a Job,
@@ -68,7 +68,7 @@ impl<'a, G: Game> Query<'a, G> {
 
     /// Asks a question that may be repeated: with an empty workspace, if it was the old contents
     /// that left too little memory.
-    pub(super) fn retry<T>(
+    pub(crate) fn retry<T>(
         &mut self,
         mut question: impl FnMut(&mut Query<'_, G>) -> Result<T, Error>,
     ) -> Result<T, Error> {
@@ -88,7 +88,7 @@ impl<'a, G: Game> Query<'a, G> {
     }
 
     /// Asks about a position of the caller's, with checkpoints or else with a [`retry`](Self::retry).
-    pub(super) fn persist_at<T>(
+    pub(crate) fn persist_at<T>(
         &mut self,
         state: &G::State,
         mut question: impl FnMut(&mut Query<'_, G>, &G::State) -> Result<T, Error>,
@@ -109,12 +109,12 @@ impl<'a, G: Game> Query<'a, G> {
 
 impl<G: Game> Solver<G> {
     #[cfg(feature = "serde")]
-    pub(super) fn rules(&self) -> Rules<'_, G> {
+    pub(crate) fn rules(&self) -> Rules<'_, G> {
         let Self { ref game, play, shortcuts, nearest_first, .. } = *self;
         Rules { game, play, shortcuts, nearest_first }
     }
 
-    pub(super) fn ask<T>(
+    pub(crate) fn ask<T>(
         &mut self,
         state: &G::State,
         question: impl FnMut(&mut Query<'_, G>, &G::State) -> Result<T, Error>,
@@ -123,14 +123,14 @@ impl<G: Game> Solver<G> {
     }
 
     /// Runs work that needs the game and the limits, but none of the solver's facts.
-    pub(super) fn with_job<T>(
+    pub(crate) fn with_job<T>(
         &mut self,
         mut work: impl FnMut(&G, bool, &Job) -> Result<T, Error>,
     ) -> Result<T, Error> {
         self.run(|query| query.retry(|it| work(it.rules.game, it.rules.shortcuts, it.job)))
     }
 
-    pub(super) fn run<T>(
+    pub(crate) fn run<T>(
         &mut self,
         question: impl FnOnce(&mut Query<'_, G>) -> Result<T, Error>,
     ) -> Result<T, Error> {

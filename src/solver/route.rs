@@ -7,12 +7,12 @@
 use std::ops::RangeInclusive;
 
 use super::facts::{Fact, Facts, Finding, hash_of};
-use super::graph::{Nearest, Wanted, find_smith_values};
 use super::query::{Query, Workspace};
 use super::search::{Goal, Halt, OverParts, Search, Task};
 use crate::control::{Job, Method};
 use crate::error::{Error, unless_cyclic};
 use crate::game::{Engine, Game};
+use crate::search::{Nearest, Wanted, find_smith_values};
 use crate::values::{Nimber, Outcome, Play, SmithValue, Verdict};
 
 /// A search for a value visits this many positions before it considers pruning.
@@ -28,11 +28,11 @@ const FIRST_ROUND: u64 = 16;
 
 /// What the queries so far have shown about the game.
 #[derive(Default, PartialEq)]
-pub(super) struct Experience {
-    pub(super) has_parts: bool,
-    pub(super) has_cycles: bool,
+pub(crate) struct Experience {
+    pub(crate) has_parts: bool,
+    pub(crate) has_cycles: bool,
     /// Whether to prune the search for a value, once a trial has told.
-    pub(super) pruning_pays: Option<bool>,
+    pub(crate) pruning_pays: Option<bool>,
     /// The size of all explorations so far, and what it was at the latest wide one.
     explored: u64,
     explored_at_survey: u64,
@@ -53,11 +53,11 @@ impl Experience {
 type Searched<T, G> = Result<T, Halt<<G as Game>::State>>;
 
 impl<'a, G: Game> Query<'a, G> {
-    pub(super) fn closed_form<T>(&self, answer: Option<T>) -> Option<T> {
+    pub(crate) fn closed_form<T>(&self, answer: Option<T>) -> Option<T> {
         answer.inspect(|_| self.job.note(Method::ClosedForm))
     }
 
-    pub(super) fn ask_engine<T>(
+    pub(crate) fn ask_engine<T>(
         &mut self,
         ask: impl FnOnce(&mut dyn Engine<G::State>, &Job) -> Result<Option<T>, Error>,
     ) -> Result<Option<T>, Error> {
@@ -66,7 +66,7 @@ impl<'a, G: Game> Query<'a, G> {
         ask(engine.as_mut(), self.job)
     }
 
-    pub(super) fn outcome(&mut self, state: &G::State) -> Result<Outcome, Error> {
+    pub(crate) fn outcome(&mut self, state: &G::State) -> Result<Outcome, Error> {
         if let Some(outcome) = self.closed_form(self.rules.known_outcome(state)) {
             return Ok(outcome);
         }
@@ -92,11 +92,11 @@ impl<'a, G: Game> Query<'a, G> {
         }
     }
 
-    pub(super) fn grundy(&mut self, state: &G::State) -> Result<Nimber, Error> {
+    pub(crate) fn grundy(&mut self, state: &G::State) -> Result<Nimber, Error> {
         self.grundy_without_search(state)?.map_or_else(|| self.search_grundy(state), Ok)
     }
 
-    pub(super) fn smith_value(&mut self, state: &G::State) -> Result<SmithValue, Error> {
+    pub(crate) fn smith_value(&mut self, state: &G::State) -> Result<SmithValue, Error> {
         if self.rules.play == Play::Misere {
             return Err(Error::InvalidRules(
                 "Smith values are for normal play; under misère play, ask for the outcome".into(),
@@ -118,7 +118,7 @@ impl<'a, G: Game> Query<'a, G> {
     }
 
     /// Whether `state` has this value: under normal play, this Smith value.
-    pub(super) fn has_grundy(&mut self, state: &G::State, value: Nimber) -> Result<bool, Error> {
+    pub(crate) fn has_grundy(&mut self, state: &G::State, value: Nimber) -> Result<bool, Error> {
         if value == Nimber::ZERO {
             return Ok(self.outcome(state)? == Outcome::Loss);
         }
@@ -142,7 +142,7 @@ impl<'a, G: Game> Query<'a, G> {
     }
 
     /// The outcome with its remoteness.
-    pub(super) fn verdict(&mut self, state: &G::State) -> Result<Verdict, Error> {
+    pub(crate) fn verdict(&mut self, state: &G::State) -> Result<Verdict, Error> {
         let root = self.root(state);
         if let Some(verdict) = self.work.facts.verdict(hash_of(&root), &root) {
             return Ok(verdict);
@@ -157,7 +157,7 @@ impl<'a, G: Game> Query<'a, G> {
     }
 
     /// Looks a little way ahead for the remoteness, where a hook may have hidden a cycle.
-    pub(super) fn glance_at_verdict(&mut self, state: &G::State) -> Result<(), Error> {
+    pub(crate) fn glance_at_verdict(&mut self, state: &G::State) -> Result<(), Error> {
         let Workspace { facts, experience, engine, .. } = &mut *self.work;
         if engine.is_none() && (experience.has_parts || experience.has_cycles) {
             let root = self.rules.canonical(state.clone());
@@ -168,7 +168,7 @@ impl<'a, G: Game> Query<'a, G> {
     }
 
     /// Proves a win that only a hook states, so that some successor is known to lose.
-    pub(super) fn explore_for_move(&mut self, state: &G::State) -> Result<(), Error> {
+    pub(crate) fn explore_for_move(&mut self, state: &G::State) -> Result<(), Error> {
         let root = self.root(state);
         if self.work.facts.outcome(hash_of(&root), &root).is_none() {
             self.explore(&root, Wanted::Move, u64::MAX)?;

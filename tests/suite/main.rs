@@ -9,17 +9,21 @@ mod divisor;
 mod endless;
 mod engines;
 mod ferguson;
+mod graph_files;
 mod graphs;
 mod heaps;
 mod limits;
 mod memory;
 mod misere;
 mod node_kayles;
+mod opponent;
 mod partial_hooks;
 mod pictures;
 mod poset;
 mod proofs;
 mod random_graphs;
+#[cfg(feature = "rules")]
+mod rules;
 #[cfg(feature = "serde")]
 mod saving;
 mod search;
@@ -28,7 +32,10 @@ mod serialization;
 mod spaces;
 mod sums;
 mod support;
+mod symmetry;
 mod table_files;
+#[cfg(feature = "serde")]
+mod tablebase;
 mod tables;
 mod text;
 mod wythoff;

@@ -14,6 +14,7 @@ pub use table::Table;
 use crate::error::Error;
 use crate::game::{Engine, Game, NamedMoves};
 use crate::values::{Nimber, Outcome, Play};
+use std::fmt;
 
 /// A bite takes a cell and all cells above it and to its right. The lower left cell is poison and
 /// is never taken, so under normal play whoever is left with it loses.
@@ -32,11 +33,17 @@ pub struct Chomp;
 impl Game for Chomp {
     type State = Board;
 
+    const NEVER_REPEATS: bool = true;
+
     /// The engine does. The closed forms are for normal play, and check for it.
     const KNOWS_MISERE: bool = true;
 
     fn successors(&self, board: &Board) -> impl Iterator<Item = Board> {
         board.bites().map(|bite| board.bitten(bite))
+    }
+
+    fn write_position(&self, state: &Board, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{state}")
     }
 
     fn heap_bytes(&self, board: &Board) -> usize {

@@ -11,6 +11,7 @@ use crate::error::Error;
 use crate::game::{Engine, Game, NamedMoves};
 use crate::games::support::adapter::Adapter;
 use crate::values::{Outcome, Play};
+use std::fmt;
 
 /// Place a domino on two free cells that are neighbours, either way round.
 ///
@@ -27,8 +28,14 @@ pub struct Cram;
 impl Game for Cram {
     type State = Grid;
 
+    const NEVER_REPEATS: bool = true;
+
     fn successors(&self, &grid: &Grid) -> impl Iterator<Item = Grid> {
         dominoes(grid).map(move |(_, cells)| grid.with_bits(grid.bits() & !cells))
+    }
+
+    fn write_position(&self, state: &Grid, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{state}")
     }
 
     fn canonical(&self, grid: Grid) -> Grid {

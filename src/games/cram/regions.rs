@@ -107,6 +107,8 @@ impl<L: Layout> Regions<L> {
 impl<L: Layout> Game for Regions<L> {
     type State = Region<L>;
 
+    const NEVER_REPEATS: bool = true;
+
     /// Dominoes in the thick of the region come first: their results are the likeliest to be known.
     #[inline]
     fn successors(&self, &(free, marked): &Region<L>) -> impl Iterator<Item = Region<L>> {

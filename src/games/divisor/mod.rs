@@ -9,6 +9,7 @@ use crate::error::Error;
 use crate::game::{Engine, Game, NamedMoves};
 use crate::games::support::adapter::Adapter;
 use crate::values::{Outcome, Play};
+use std::fmt;
 
 /// Pick a number that remains, and erase it and its divisors. Whoever erases the last one wins.
 ///
@@ -34,10 +35,15 @@ impl Divisor {
 impl Game for Divisor {
     type State = Numbers;
 
+    const NEVER_REPEATS: bool = true;
     const KNOWS_MISERE: bool = true;
 
     fn successors(&self, numbers: &Numbers) -> impl Iterator<Item = Numbers> {
         numbers.iter().map(|pick| numbers.picked(pick))
+    }
+
+    fn write_position(&self, state: &Numbers, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{state}")
     }
 
     fn heap_bytes(&self, numbers: &Numbers) -> usize {

@@ -5,6 +5,7 @@ use super::position::Heaps;
 use crate::error::Error;
 use crate::game::{Game, NamedMoves};
 use crate::values::{Nimber, Play};
+use std::fmt;
 
 /// Take any number of stones from one heap.
 ///
@@ -53,11 +54,16 @@ fn with_heap(heaps: &Heaps, heap: usize, size: u64) -> Heaps {
 impl Game for Nim {
     type State = Heaps;
 
+    const NEVER_REPEATS: bool = true;
     const KNOWS_MISERE: bool = true;
 
     fn successors(&self, heaps: &Heaps) -> impl Iterator<Item = Heaps> {
         let sizes = heaps.0.iter().enumerate();
         sizes.flat_map(move |(heap, &size)| (0..size).map(move |left| with_heap(heaps, heap, left)))
+    }
+
+    fn write_position(&self, state: &Heaps, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{state}")
     }
 
     fn heap_bytes(&self, heaps: &Heaps) -> usize {

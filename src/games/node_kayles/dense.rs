@@ -97,6 +97,8 @@ fn has_value(
 impl Game for Dense {
     type State = Position;
 
+    const NEVER_REPEATS: bool = true;
+
     fn successors(&self, &(set, heap): &Position) -> impl Iterator<Item = Position> {
         let set = self.without_lone_pairs(set);
         let wins = small::wins(&self.around, set, heap);

@@ -17,6 +17,7 @@ use crate::games::support::bit_set::BitSet;
 use crate::games::support::erasing;
 use crate::games::support::plain::rules_id;
 use crate::values::Play;
+use std::fmt;
 
 /// Pick a vertex that remains, and remove it and its neighbours.
 ///
@@ -148,10 +149,15 @@ impl NodeKayles {
 impl Game for NodeKayles {
     type State = Vertices;
 
+    const NEVER_REPEATS: bool = true;
     const KNOWS_MISERE: bool = true;
 
     fn successors(&self, position: &Vertices) -> impl Iterator<Item = Vertices> {
         self.moves(position).map(|pick| self.picked(position, pick))
+    }
+
+    fn write_position(&self, state: &Vertices, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{state}")
     }
 
     fn rules_id(&self) -> String {

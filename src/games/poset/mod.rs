@@ -5,6 +5,7 @@ mod elements;
 mod forest;
 
 use std::collections::HashMap;
+use std::fmt;
 use std::fmt::Debug;
 use std::hash::Hash;
 
@@ -105,10 +106,15 @@ impl<T: Clone + Eq + Hash + Debug> Poset<T> {
 impl<T: Clone + Eq + Hash + Debug + Sync> Game for Poset<T> {
     type State = Elements;
 
+    const NEVER_REPEATS: bool = true;
     const KNOWS_MISERE: bool = true;
 
     fn successors(&self, position: &Elements) -> impl Iterator<Item = Elements> {
         self.picks(position).map(|pick| self.picked(position, pick))
+    }
+
+    fn write_position(&self, state: &Elements, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{state}")
     }
 
     fn rules_id(&self) -> String {

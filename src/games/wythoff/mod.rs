@@ -5,6 +5,7 @@ mod values;
 
 use num_integer::Roots;
 pub use piles::{Piles, Take};
+use std::fmt;
 
 use crate::error::Error;
 use crate::game::{Engine, Game, NamedMoves};
@@ -51,6 +52,8 @@ fn partner(size: u64) -> Option<u128> {
 impl Game for Wythoff {
     type State = Piles;
 
+    const NEVER_REPEATS: bool = true;
+
     /// The engine does. The closed forms are for normal play, and check for it.
     const KNOWS_MISERE: bool = true;
 
@@ -61,6 +64,10 @@ impl Game for Wythoff {
         let from_both =
             (1..=first.min(second)).rev().map(move |n| piles.after(Take { first: n, second: n }));
         from_first.chain(from_second).chain(from_both)
+    }
+
+    fn write_position(&self, state: &Piles, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{state}")
     }
 
     fn canonical(&self, Piles { first, second }: Piles) -> Piles {

@@ -14,7 +14,7 @@ pub(crate) struct Column<S, F> {
 }
 
 impl<S: Eq + Hash, F: Fact> Column<S, F> {
-    pub(super) fn new(job: &Job) -> Self {
+    pub(crate) fn new(job: &Job) -> Self {
         Self { words: Memo::new(job), kind: PhantomData }
     }
 
@@ -24,7 +24,7 @@ impl<S: Eq + Hash, F: Fact> Column<S, F> {
     }
 
     #[inline]
-    pub(super) fn get(&self, hash: u64, state: &S) -> Option<F> {
+    pub(crate) fn get(&self, hash: u64, state: &S) -> Option<F> {
         self.words.get(hash, state).copied().map(F::from_word)
     }
 

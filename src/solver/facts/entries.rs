@@ -20,7 +20,7 @@ pub(crate) trait Fact: Copy {
 pub(crate) struct Cost(u8);
 
 impl Cost {
-    pub(super) const KINDS: usize = 32;
+    pub(crate) const KINDS: usize = 32;
     const SHIFT: u32 = 59;
 
     #[inline]
@@ -32,7 +32,7 @@ impl Cost {
         1 << self.0
     }
 
-    pub(super) fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self.0.into()
     }
 
@@ -82,14 +82,14 @@ impl SmallValues {
 
 /// A Grundy value, or a finite Smith value. A loss is the value zero.
 #[derive(Clone, Copy)]
-pub(crate) struct Valued(pub(super) u64);
+pub(crate) struct Valued(pub(crate) u64);
 
 impl Valued {
     const VALUES: u64 = 1 << 26;
 
     /// `None` for a value too large to keep. It takes as many moves, so it is rare.
     #[inline]
-    pub(super) fn new(value: Nimber, acyclic: bool, depth: Depth, cost: Cost) -> Option<Self> {
+    pub(crate) fn new(value: Nimber, acyclic: bool, depth: Depth, cost: Cost) -> Option<Self> {
         let bits = cost.to_bits() | (u64::from(acyclic) * FLAG) | u64::from(depth);
         (value.get() < Self::VALUES).then(|| Self(bits | value.get() << 32))
     }
@@ -105,11 +105,11 @@ impl Valued {
         self.0 & FLAG != 0
     }
 
-    pub(super) fn depth(self) -> Depth {
+    pub(crate) fn depth(self) -> Depth {
         self.0 as Depth
     }
 
-    pub(super) fn merge(earlier: u64, later: u64) -> u64 {
+    pub(crate) fn merge(earlier: u64, later: u64) -> u64 {
         earlier | later & FLAG
     }
 }
@@ -129,16 +129,16 @@ impl Fact for Valued {
 ///
 /// A plain win, which rules out only zero, has room for its depth.
 #[derive(Clone, Copy)]
-pub(crate) struct Excluded(pub(super) u64);
+pub(crate) struct Excluded(pub(crate) u64);
 
 impl Excluded {
     #[inline]
-    pub(super) fn new(values: SmallValues, cost: Cost) -> Self {
+    pub(crate) fn new(values: SmallValues, cost: Cost) -> Self {
         Self(cost.to_bits() | values.0)
     }
 
     #[inline]
-    pub(super) fn win(depth: Depth, cost: Cost) -> Self {
+    pub(crate) fn win(depth: Depth, cost: Cost) -> Self {
         Self(cost.to_bits() | FLAG | u64::from(depth))
     }
 
@@ -147,16 +147,16 @@ impl Excluded {
         if self.0 & FLAG == 0 { SmallValues(self.0 % FLAG) } else { SmallValues::ZERO }
     }
 
-    pub(super) fn depth(self) -> Option<Depth> {
+    pub(crate) fn depth(self) -> Option<Depth> {
         (self.0 & FLAG != 0).then_some(self.0 as Depth)
     }
 
     /// Whether one look at the options finds it again. Most exclusions of a search are such.
-    pub(super) fn is_evident(self) -> bool {
+    pub(crate) fn is_evident(self) -> bool {
         self.depth().is_none() && self.cost() == Cost::default()
     }
 
-    pub(super) fn merge(earlier: u64, later: u64) -> u64 {
+    pub(crate) fn merge(earlier: u64, later: u64) -> u64 {
         let (earlier, later) = (Self(earlier), Self(later));
         let values = earlier.values().union(later.values());
         let merged = Self::new(values, earlier.cost().max(later.cost()));
@@ -177,13 +177,13 @@ impl Fact for Excluded {
 
 /// An outcome with its remoteness.
 #[derive(Clone, Copy)]
-pub(crate) struct Judged(pub(super) u64);
+pub(crate) struct Judged(pub(crate) u64);
 
 impl Judged {
     const DRAW: u32 = u32::MAX;
 
     #[inline]
-    pub(super) fn new(verdict: Verdict, depth: Depth) -> Result<Self, Error> {
+    pub(crate) fn new(verdict: Verdict, depth: Depth) -> Result<Self, Error> {
         let code = match verdict.remoteness() {
             None => Self::DRAW,
             Some(moves @ ..0x7fff_ffff) => {
@@ -206,7 +206,7 @@ impl Judged {
         }
     }
 
-    pub(super) fn depth(self) -> Depth {
+    pub(crate) fn depth(self) -> Depth {
         self.0 as Depth
     }
 }

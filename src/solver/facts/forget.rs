@@ -13,7 +13,7 @@ fn cost_of<F: Fact>(word: u64) -> Cost {
 impl<S: Eq + Hash> Facts<S> {
     /// Drops the cheaper half, unless it is something else that fills the memory.
     #[cold]
-    pub(super) fn forget_cheapest(&mut self, heap_bytes: &dyn Fn(&S) -> usize, job: &Job) {
+    pub(crate) fn forget_cheapest(&mut self, heap_bytes: &dyn Fn(&S) -> usize, job: &Job) {
         type Priced<'a, S> = (&'a mut Memo<S, u64>, fn(u64) -> Cost);
 
         let columns: [Priced<'_, S>; 3] = [

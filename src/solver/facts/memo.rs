@@ -101,7 +101,7 @@ impl<S: Eq + Hash, V> Memo<S, V> {
         self.0.len
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.0.memory.bytes()
     }
 
@@ -130,7 +130,7 @@ impl<S: Eq + Hash, V> Memo<S, V> {
 
     /// If a large shard has no room for `hash`, drops its entries that fail `keep`.
     #[inline]
-    pub(super) fn thin_out(
+    pub(crate) fn thin_out(
         &mut self,
         hash: u64,
         keep: impl Fn(&V) -> bool,
@@ -171,7 +171,7 @@ impl<S: Eq + Hash, V> Memo<S, V> {
     }
 
     /// Keeps the entries that pass `keep`, and gives back the memory of the others.
-    pub(super) fn retain(&mut self, mut keep: impl FnMut(&V) -> bool, heap: impl Fn(&S) -> usize) {
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(&V) -> bool, heap: impl Fn(&S) -> usize) {
         let Shards { shards, len, memory } = &mut self.0;
         let mut held = size_of_val(&shards[..]);
         *len = 0;

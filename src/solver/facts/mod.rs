@@ -13,18 +13,18 @@ use std::collections::BTreeSet;
 use std::hash::Hash;
 
 use column::Column;
-pub(super) use entries::{Cost, Depth, Fact, SmallValues};
+pub(crate) use entries::{Cost, Depth, Fact, SmallValues};
 use entries::{Excluded, Judged, Valued};
-pub(super) use memo::{Memo, Shards, StateSet, hash_of};
+pub(crate) use memo::{Memo, Shards, StateSet, hash_of};
 
-use super::rules::Rules;
 use crate::control::Job;
 use crate::error::Error;
 use crate::game::Game;
+use crate::positions::Rules;
 use crate::values::{Nimber, Outcome, Verdict};
 
 /// About what a `BTreeSet<Nimber>` spends on a value, and on its first node.
-pub(super) const SET_BYTES: [usize; 2] = [32, 112];
+pub(crate) const SET_BYTES: [usize; 2] = [32, 112];
 
 /// What a method found out about one position.
 #[derive(Clone, Copy)]
@@ -39,10 +39,10 @@ pub(crate) enum Finding {
 }
 
 impl Finding {
-    pub(super) const LOSS: Self = Self::Value(Nimber::ZERO);
+    pub(crate) const LOSS: Self = Self::Value(Nimber::ZERO);
 
     #[inline]
-    pub(super) fn of(outcome: Outcome) -> Self {
+    pub(crate) fn of(outcome: Outcome) -> Self {
         match outcome {
             Outcome::Win => Self::Win,
             Outcome::Loss => Self::LOSS,
@@ -51,7 +51,7 @@ impl Finding {
     }
 
     #[inline]
-    pub(super) fn outcome(self) -> Option<Outcome> {
+    pub(crate) fn outcome(self) -> Option<Outcome> {
         match self {
             Self::Value(value) | Self::AcyclicValue(value) => Some(value.outcome()),
             Self::Verdict(verdict) => Some(verdict.outcome()),
@@ -60,7 +60,7 @@ impl Finding {
     }
 
     #[inline]
-    pub(super) fn value(self) -> Option<Nimber> {
+    pub(crate) fn value(self) -> Option<Nimber> {
         match self {
             Self::Value(value) | Self::AcyclicValue(value) => Some(value),
             Self::Verdict(verdict) => (verdict.outcome() == Outcome::Loss).then_some(Nimber::ZERO),
@@ -69,13 +69,13 @@ impl Finding {
     }
 
     #[inline]
-    pub(super) fn verdict(self) -> Option<Verdict> {
+    pub(crate) fn verdict(self) -> Option<Verdict> {
         if let Self::Verdict(verdict) = self { Some(verdict) } else { None }
     }
 
     /// Whether it shows a move to `value`, for a position whose own value is open.
     #[inline]
-    pub(super) fn excludes(self, value: Nimber) -> bool {
+    pub(crate) fn excludes(self, value: Nimber) -> bool {
         match self {
             Self::Excluded(values) => values.contains(value),
             Self::Win => value == Nimber::ZERO,
@@ -87,17 +87,17 @@ impl Finding {
 
 /// Facts by canonical position.
 pub(crate) struct Facts<S> {
-    pub(super) values: Column<S, Valued>,
-    pub(super) exclusions: Column<S, Excluded>,
-    pub(super) verdicts: Column<S, Judged>,
+    pub(crate) values: Column<S, Valued>,
+    pub(crate) exclusions: Column<S, Excluded>,
+    pub(crate) verdicts: Column<S, Judged>,
     /// The positions of infinite Smith value, with the finite values that they can move to.
-    pub(super) infinite: Memo<S, BTreeSet<Nimber>>,
+    pub(crate) infinite: Memo<S, BTreeSet<Nimber>>,
     /// That of the latest fact.
-    pub(super) depth: Depth,
+    pub(crate) depth: Depth,
 }
 
 impl<S: Eq + Hash> Facts<S> {
-    pub(super) fn new(job: &Job) -> Self {
+    pub(crate) fn new(job: &Job) -> Self {
         Self {
             values: Column::new(job),
             exclusions: Column::new(job),
@@ -108,12 +108,12 @@ impl<S: Eq + Hash> Facts<S> {
     }
 
     #[inline]
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.values.len() + self.exclusions.len() + self.verdicts.len() + self.infinite.len()
     }
 
     /// Adds a finding. All that it rests on must have been recorded before it.
-    pub(super) fn record<G: Game<State = S>>(
+    pub(crate) fn record<G: Game<State = S>>(
         &mut self,
         rules: Rules<'_, G>,
         (hash, state): (u64, S),
@@ -146,7 +146,7 @@ impl<S: Eq + Hash> Facts<S> {
         column.merge((hash, state, heap), word, |old, word| *old = merge(*old, word), job)
     }
 
-    pub(super) fn record_infinite(
+    pub(crate) fn record_infinite(
         &mut self,
         (state, heap): (S, usize),
         exits: BTreeSet<Nimber>,

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use super::{Depth, Facts, Finding, SmallValues, hash_of};
 use crate::game::Game;
-use crate::solver::rules::Rules;
+use crate::positions::Rules;
 use crate::values::{Known, Nimber, Outcome, SmithValue, Verdict};
 
 /// By canonical position and its hash.

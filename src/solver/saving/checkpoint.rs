@@ -9,8 +9,8 @@ use std::time::Duration;
 use crate::control::Instant;
 use crate::error::Error;
 use crate::game::Game;
+use crate::positions::Rules;
 use crate::solver::query::{Query, Question, Workspace};
-use crate::solver::rules::Rules;
 
 /// Work lasts at least this many times as long as the save before it.
 const WORK_PER_SAVE: u32 = 40;

@@ -12,9 +12,9 @@ use super::{Checkpoint, FactReader, FactWriter};
 use crate::error::{Error, FileProblem, abridged};
 use crate::file::{self, Failure, Format, RecordReader, RecordWriter, STREAM};
 use crate::game::Game;
+use crate::positions::Rules;
 use crate::solver::Solver;
 use crate::solver::query::Workspace;
-use crate::solver::rules::Rules;
 use crate::values::Play;
 
 const FORMAT: Format = Format { magic: *b"\x89FACTS\r\n", version: 1 };

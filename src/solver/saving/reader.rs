@@ -11,10 +11,10 @@ use crate::control::{Job, Pacer};
 use crate::error::{Error, FileProblem, abridged};
 use crate::file::{Failure, RecordReader};
 use crate::game::Game;
+use crate::positions::Rules;
 use crate::solver::Solver;
 use crate::solver::facts::{Depth, Memo, hash_of};
 use crate::solver::query::Workspace;
-use crate::solver::rules::Rules;
 use crate::values::Nimber;
 
 type Decode<'a, State> = &'a dyn Fn(&[u8]) -> Option<State>;

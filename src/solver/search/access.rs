@@ -14,8 +14,8 @@ use crossbeam_utils::{Backoff, CachePadded};
 use crate::control::Job;
 use crate::error::Error;
 use crate::game::Game;
+use crate::positions::Rules;
 use crate::solver::facts::{Cost, Facts, Finding};
-use crate::solver::rules::Rules;
 
 /// Findings are published this many at a time.
 const BATCH: usize = 32;

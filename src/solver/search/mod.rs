@@ -22,10 +22,10 @@ pub(super) use summary::{HowLong, Mex, WhoWins};
 pub(super) use whole::Whole;
 
 use super::facts::{Facts, Finding};
-use super::rules::Rules;
 use crate::control::{Job, Pacer, Workers};
 use crate::error::Error;
 use crate::game::Game;
+use crate::positions::Rules;
 
 /// More threads than this only repeat each other's work.
 const MOST_THREADS: usize = 8;

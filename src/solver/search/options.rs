@@ -9,8 +9,8 @@ use super::stack::Context;
 use crate::control::{Job, Reservation};
 use crate::error::Error;
 use crate::game::Game;
+use crate::positions::Rules;
 use crate::solver::facts::{Facts, SET_BYTES, SmallValues, hash_of};
-use crate::solver::rules::Rules;
 use crate::values::Nimber;
 
 /// A canonical part whose value is not known yet.

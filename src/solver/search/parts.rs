@@ -12,8 +12,8 @@ use super::stack::{Context, Halt, Step, Walk};
 use crate::control::Job;
 use crate::error::Error;
 use crate::game::Game;
+use crate::positions::Rules;
 use crate::solver::facts::{Facts, Finding, SmallValues, hash_of};
-use crate::solver::rules::Rules;
 use crate::values::Nimber;
 
 /// Options are looked up this many at a time. More would waste work after a refutation.

@@ -9,8 +9,8 @@ use super::goal::Goal;
 use crate::control::{Job, Pacer, Reservation};
 use crate::error::Error;
 use crate::game::Game;
+use crate::positions::Rules;
 use crate::solver::facts::{Cost, Facts, Finding, hash_of};
-use crate::solver::rules::Rules;
 
 /// Threads part ways near the root, so only this many frames concern the others.
 const WATCHED_FRAMES: usize = 64;

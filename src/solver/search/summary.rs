@@ -6,8 +6,8 @@ use super::batch::LARGEST_BATCH;
 use crate::control::Reservation;
 use crate::error::Error;
 use crate::game::Game;
+use crate::positions::Rules;
 use crate::solver::facts::{Facts, Finding};
-use crate::solver::rules::Rules;
 use crate::values::{Nimber, Outcome, Play, Verdict};
 
 /// A running summary of one position's successors.

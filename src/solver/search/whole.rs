@@ -13,8 +13,8 @@ use super::summary::{Spill, Summary};
 use crate::control::{Job, Reservation};
 use crate::error::Error;
 use crate::game::Game;
+use crate::positions::Rules;
 use crate::solver::facts::{Facts, Finding, hash_of};
-use crate::solver::rules::Rules;
 
 struct Frame<Q> {
     summary: Q,

@@ -8,6 +8,7 @@ mod values;
 
 pub use grundys_game::GrundysGame;
 pub use octal::Octal;
+use std::fmt;
 use values::Values;
 
 use super::moves::Replace;
@@ -25,11 +26,16 @@ macro_rules! breaking_game {
         impl Game for $game {
             type State = Heaps;
 
+            const NEVER_REPEATS: bool = true;
             const KNOWS_MISERE: bool = true;
 
             #[inline]
             fn successors(&self, heaps: &Heaps) -> impl Iterator<Item = Heaps> {
                 self.rules().successors(heaps)
+            }
+
+            fn write_position(&self, state: &Heaps, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "{state}")
             }
 
             fn rules_id(&self) -> String {

@@ -88,6 +88,7 @@ impl Subtraction {
 impl Game for Subtraction {
     type State = u64;
 
+    const NEVER_REPEATS: bool = true;
     const KNOWS_MISERE: bool = true;
 
     fn successors(&self, &heap: &u64) -> impl Iterator<Item = u64> {

@@ -132,6 +132,8 @@ impl<const WORDS: usize> Erasing<WORDS> {
 impl<const WORDS: usize> Game for Erasing<WORDS> {
     type State = Set<WORDS>;
 
+    const NEVER_REPEATS: bool = true;
+
     #[inline]
     fn successors(&self, &set: &Set<WORDS>) -> impl Iterator<Item = Set<WORDS>> {
         self.ranks.image(set).iter().map(move |rank| set & !self.erases[rank])

@@ -4,7 +4,7 @@ use super::layout::{Layout, locate};
 use crate::control::Pacer;
 use crate::error::Error;
 use crate::game::Game;
-use crate::solver::graph::{Id, Origins};
+use crate::search::{Id, Origins};
 use crate::space::Space;
 
 /// The moves into each position.

@@ -7,8 +7,8 @@ use super::coding::{DRAW, code_of, is_lost, level_code};
 use crate::control::{Job, Reservation};
 use crate::error::Error;
 use crate::game::Game;
-use crate::solver::query::Query;
-use crate::solver::rules::Rules;
+use crate::positions::Rules;
+use crate::solver::Query;
 use crate::values::{Nimber, Outcome, Play};
 
 /// One thread's summary of the position that it is at.

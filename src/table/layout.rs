@@ -6,8 +6,8 @@ use std::sync::{Mutex, PoisonError};
 use crate::control::Job;
 use crate::error::{Error, abridged};
 use crate::game::Game;
-use crate::solver::query::Query;
-use crate::solver::rules::Rules;
+use crate::positions::Rules;
+use crate::solver::Query;
 use crate::space::Space;
 
 /// The same positions, the last first.

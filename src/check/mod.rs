@@ -1,22 +1,24 @@
 //! Holding a game's own hooks against its rules.
 
+mod claims;
 mod fault;
 mod reach;
 mod sums;
 
 use std::fmt::Debug;
 
+pub use claims::Counterexample;
 pub use fault::{Hook, HookFault};
 use reach::Reach;
 use sums::Sums;
 
-use super::Solver;
-use super::graph::{Explorer, Id};
-use super::query::{Query, Workspace};
-use super::rules::Rules;
 use crate::control::Reservation;
 use crate::error::{Error, abridged, unless_cyclic};
 use crate::game::Game;
+use crate::positions::Rules;
+use crate::search::{Explorer, Id};
+use crate::solver::Solver;
+use crate::solver::query::{Query, Workspace};
 use crate::values::Nimber;
 
 /// # Checking hooks

@@ -6,7 +6,7 @@ use super::layout::{Layout, locate, misnumbered};
 use crate::control::{Pacer, Reservation};
 use crate::error::Error;
 use crate::game::Game;
-use crate::solver::graph::{Analysis, Id, Moves, Status};
+use crate::search::{Analysis, Id, Moves, Status};
 use crate::space::Space;
 use crate::values::Outcome;
 

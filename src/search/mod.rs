@@ -8,6 +8,6 @@ mod smith;
 
 pub(crate) use explorer::Explorer;
 pub(crate) use moves::{Id, Moves, Origins};
-pub(super) use nearest::{Nearest, Wanted};
-pub(super) use retrograde::{Analysis, Status};
-pub(super) use smith::find_smith_values;
+pub(crate) use nearest::{Nearest, Wanted};
+pub(crate) use retrograde::{Analysis, Status};
+pub(crate) use smith::find_smith_values;

@@ -6,10 +6,10 @@ use crate::game::{Engine, Game};
 use crate::values::{Nimber, Outcome, Play};
 
 pub(crate) struct Rules<'a, G> {
-    pub(super) game: &'a G,
-    pub(super) play: Play,
-    pub(super) shortcuts: bool,
-    pub(super) nearest_first: bool,
+    pub(crate) game: &'a G,
+    pub(crate) play: Play,
+    pub(crate) shortcuts: bool,
+    pub(crate) nearest_first: bool,
 }
 
 impl<G> Clone for Rules<'_, G> {
@@ -22,60 +22,60 @@ impl<G> Copy for Rules<'_, G> {}
 
 impl<'a, G: Game> Rules<'a, G> {
     #[inline]
-    pub(super) fn trusts_theory(self) -> bool {
+    pub(crate) fn trusts_theory(self) -> bool {
         self.shortcuts && (G::KNOWS_MISERE || self.play == Play::Normal)
     }
 
     #[inline]
-    pub(super) fn heap_bytes(self, state: &G::State) -> usize {
+    pub(crate) fn heap_bytes(self, state: &G::State) -> usize {
         allocation_bytes(self.game.heap_bytes(state))
     }
 
     #[inline(always)]
-    pub(super) fn canonical(self, state: G::State) -> G::State {
+    pub(crate) fn canonical(self, state: G::State) -> G::State {
         if self.shortcuts { self.game.canonical(state) } else { state }
     }
 
     #[inline]
-    pub(super) fn parts<'s>(
+    pub(crate) fn parts<'s>(
         self,
         state: &'s G::State,
     ) -> Option<impl Iterator<Item = G::State> + use<'a, 's, G>> {
         if self.shortcuts && self.play == Play::Normal { self.game.parts(state) } else { None }
     }
 
-    pub(super) fn size(self, state: &G::State) -> u64 {
+    pub(crate) fn size(self, state: &G::State) -> u64 {
         if self.shortcuts { self.game.size(state) } else { 0 }
     }
 
-    pub(super) fn reachable_at_least(self, state: &G::State) -> u64 {
+    pub(crate) fn reachable_at_least(self, state: &G::State) -> u64 {
         if self.shortcuts { self.game.reachable_at_least(state) } else { 0 }
     }
 
     /// What the `known_outcome` hook itself says.
     #[inline]
-    pub(super) fn stated_outcome(self, state: &G::State) -> Option<Outcome> {
+    pub(crate) fn stated_outcome(self, state: &G::State) -> Option<Outcome> {
         if self.trusts_theory() { self.game.known_outcome(state, self.play) } else { None }
     }
 
     #[inline]
-    pub(super) fn known_outcome(self, state: &G::State) -> Option<Outcome> {
+    pub(crate) fn known_outcome(self, state: &G::State) -> Option<Outcome> {
         self.stated_outcome(state).or_else(|| self.stated_grundy(state).map(Nimber::outcome))
     }
 
     /// What the `known_grundy` hook itself says.
     #[inline(always)]
-    pub(super) fn stated_grundy(self, state: &G::State) -> Option<Nimber> {
+    pub(crate) fn stated_grundy(self, state: &G::State) -> Option<Nimber> {
         if self.trusts_theory() { self.game.known_grundy(state, self.play) } else { None }
     }
 
     #[inline(always)]
-    pub(super) fn known_grundy(self, state: &G::State) -> Option<Nimber> {
+    pub(crate) fn known_grundy(self, state: &G::State) -> Option<Nimber> {
         let lost = || self.stated_outcome(state) == Some(Outcome::Loss);
         self.stated_grundy(state).or_else(|| lost().then_some(Nimber::ZERO))
     }
 
-    pub(super) fn known_successors<'s>(
+    pub(crate) fn known_successors<'s>(
         self,
         state: &'s G::State,
         value: Nimber,
@@ -83,7 +83,7 @@ impl<'a, G: Game> Rules<'a, G> {
         self.trusts_theory().then(|| self.game.known_successors(state, value, self.play))?
     }
 
-    pub(super) fn engine(self) -> Option<Box<dyn Engine<G::State>>> {
+    pub(crate) fn engine(self) -> Option<Box<dyn Engine<G::State>>> {
         self.trusts_theory().then(|| self.game.engine(self.play))?
     }
 }

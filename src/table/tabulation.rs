@@ -12,12 +12,13 @@ use super::build::Builder;
 use super::coding::Entry;
 use super::layout::{Layout, misnumbered, wrong_predecessors};
 use super::{Table, file};
+use crate::check::HookFault;
 use crate::control::Method;
 use crate::error::{Error, FileProblem, abridged};
 use crate::file::{Failure, STREAM};
 use crate::game::Game;
-use crate::solver::query::Query;
-use crate::solver::{HookFault, Solver};
+use crate::solver::Query;
+use crate::solver::Solver;
 use crate::space::Space;
 use crate::values::{Nimber, Outcome};
 

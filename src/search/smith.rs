@@ -12,8 +12,8 @@ use super::moves::{Id, Moves, Origins};
 use crate::control::{Job, Pacer, Reservation};
 use crate::error::Error;
 use crate::game::Game;
+use crate::positions::Rules;
 use crate::solver::facts::{Cost, Facts, Finding, SET_BYTES, hash_of};
-use crate::solver::rules::Rules;
 use crate::values::{Nimber, SmithValue};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

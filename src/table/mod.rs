@@ -13,7 +13,6 @@ mod frontier;
 mod layout;
 mod partial;
 mod play;
-mod reachable;
 mod recurrence;
 mod retrograde;
 mod sieve;

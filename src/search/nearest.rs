@@ -11,8 +11,8 @@ use super::retrograde::{Analysis, Status};
 use crate::control::{Job, Pacer, Reservation};
 use crate::error::Error;
 use crate::game::Game;
+use crate::positions::Rules;
 use crate::solver::facts::{Cost, Facts, Finding, hash_of};
-use crate::solver::rules::Rules;
 use crate::values::Outcome;
 
 const ROOT: Id = 0;

@@ -5,12 +5,12 @@ use super::backwards::origins;
 use super::coding::Question;
 use super::layout::{Layout, locate};
 use super::play::rating;
+use crate::check::{Hook, HookFault};
 use crate::control::Pacer;
 use crate::error::{Error, abridged};
 use crate::game::Game;
-use crate::solver::audit::{Hook, HookFault};
-use crate::solver::graph::Id;
-use crate::solver::rules::Rules;
+use crate::positions::Rules;
+use crate::search::Id;
 use crate::space::{Space, spread};
 use crate::values::{Nimber, Outcome, Rating, Verdict};
 

@@ -2,11 +2,11 @@
 
 use std::fmt::{self, Debug, Display};
 
-use super::Solver;
-use super::query::Query;
 use crate::control::Pacer;
 use crate::error::Error;
 use crate::game::Game;
+use crate::solver::Solver;
+use crate::solver::query::Query;
 use crate::values::{Nimber, Outcome};
 
 /// The first position where a claim and the solver disagree.

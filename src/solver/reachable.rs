@@ -3,8 +3,8 @@
 use crate::control::{Pacer, Reservation};
 use crate::error::Error;
 use crate::game::Game;
+use crate::search::{Explorer, Id};
 use crate::solver::Solver;
-use crate::solver::graph::{Explorer, Id};
 use crate::space::List;
 
 impl<G: Game> Solver<G> {

@@ -3,8 +3,8 @@
 use crate::control::{Job, Pacer, Reservation};
 use crate::error::Error;
 use crate::game::Game;
-use crate::solver::graph::{Explorer, Id, Moves};
-use crate::solver::rules::Rules;
+use crate::positions::Rules;
+use crate::search::{Explorer, Id, Moves};
 
 #[derive(Clone, Copy, Default)]
 struct Node {

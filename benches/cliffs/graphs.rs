@@ -1,0 +1,3 @@
+//! The group "graphs".
+
+pub fn run() {}

@@ -1,0 +1,3 @@
+//! The group "heaps".
+
+pub fn run() {}

@@ -1,0 +1,3 @@
+//! The group "random".
+
+pub fn run() {}

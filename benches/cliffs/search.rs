@@ -1,0 +1,3 @@
+//! The group "search".
+
+pub fn run() {}

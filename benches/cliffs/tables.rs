@@ -1,0 +1,3 @@
+//! The group "tables".
+
+pub fn run() {}

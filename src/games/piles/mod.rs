@@ -1,0 +1,1 @@
+//! Games on piles, from text.

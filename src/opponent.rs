@@ -1,0 +1,1 @@
+//! An opponent with levels.
