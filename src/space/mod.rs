@@ -16,7 +16,9 @@ mod ranges;
 mod sorted;
 mod subsets;
 
+use std::convert::Infallible;
 use std::fmt::{Debug, Write};
+use std::marker::PhantomData;
 
 pub use coordinate::Coordinate;
 pub use grid::Grid;
@@ -74,6 +76,30 @@ pub trait Space: Sync {
     fn fingerprint(&self) -> u32 {
         checksum(spread(self.size(), 4096).map(|index| self.state_at(index)))
     }
+
+    /// The positions that have a move to `state`, for a space that belongs to one game and knows
+    /// its rules. Give `Some` at every position, or at none.
+    ///
+    /// A table uses and checks them as it does those of
+    /// [`Tabulation::predecessors`](crate::table::Tabulation::predecessors), which go first.
+    fn predecessors(&self, _state: &Self::State) -> Option<impl Iterator<Item = Self::State>>
+    where
+        Self: Sized,
+    {
+        None::<Unlisted<Self::State>>
+    }
+}
+
+/// An iterator that cannot exist. An `Option` of it has size zero, by which a table knows at compile
+/// time that it needs no code for predecessors.
+struct Unlisted<State>(Infallible, PhantomData<State>);
+
+impl<State> Iterator for Unlisted<State> {
+    type Item = State;
+
+    fn next(&mut self) -> Option<State> {
+        match self.0 {}
+    }
 }
 
 impl<S: Space> Space for &S {
@@ -92,6 +118,10 @@ impl<S: Space> Space for &S {
     }
     fn fingerprint(&self) -> u32 {
         S::fingerprint(self)
+    }
+    #[inline]
+    fn predecessors(&self, state: &S::State) -> Option<impl Iterator<Item = S::State>> {
+        S::predecessors(self, state)
     }
 }
 

@@ -142,6 +142,20 @@ where
 
     fn solve<E: Entry>(self) -> Result<Table<S, E>, Error> {
         let Self { solver, space, predecessors } = self;
+        let lists = space.size() > 0 && space.predecessors(&space.state_at(0)).is_some();
+        let contents = if predecessors.is_none() && lists {
+            let own = |state: &G::State| -> Vec<_> {
+                space.predecessors(state).into_iter().flatten().collect()
+            };
+            solver.tabulate(&space).predecessors(own).solve_listed::<E>()?.contents
+        } else {
+            Tabulation { solver, space: &space, predecessors }.solve_listed::<E>()?.contents
+        };
+        Ok(Table { space, contents, entry: PhantomData })
+    }
+
+    fn solve_listed<E: Entry>(self) -> Result<Table<S, E>, Error> {
+        let Self { solver, space, predecessors } = self;
         let solve = |layout: &Layout<'_, '_, '_, G, S>| {
             layout.job.note(Method::Table);
             if layout.size == usize::MAX {
