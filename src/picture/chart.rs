@@ -2,8 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::blocks::Blocks;
+use super::blocks::{Blocks, Cells};
 use super::palette::{Bands, Colour, GOLD, LOSS, WIN};
+use super::png;
 use super::svg::{Axis, Canvas};
 use crate::error::Error;
 use crate::values::{Nimber, Outcome};
@@ -46,24 +47,34 @@ impl<'a> Chart<'a> {
     }
 
     /// Draws `outcome(row, column)`. A block is the darker, the more losses it has.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooLarge`] past 10,000 rows or columns, and the first error of `outcome`.
     pub fn outcomes(
         &self,
-        outcome: impl FnMut(u64, u64) -> Result<Outcome, Error>,
+        mut outcome: impl FnMut(u64, u64) -> Result<Outcome, Error>,
     ) -> Result<String, Error> {
-        // Places in the legend. A lone loss among wins must still show.
-        let place = |cells: &mut [Outcome]| match cells
-            .iter()
-            .filter(|&&cell| cell == Outcome::Loss)
-            .count()
-        {
-            0 => usize::from(cells.contains(&Outcome::Draw)),
-            losses if 2 * losses > cells.len() => 2,
-            losses if 4 * losses > cells.len() => 3,
-            _ => 4,
-        };
+        self.draw_outcomes(&mut |row, column| outcome(row, column).map(|cell| cell as u64))
+    }
+
+    /// Draws `grundy(row, column)`. Up to 15 values beside zero get a colour each, and more share
+    /// them in order. A block shows its median.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooLarge`] past 10,000 rows or columns, and the first error of `grundy`.
+    pub fn values(
+        &self,
+        mut grundy: impl FnMut(u64, u64) -> Result<Nimber, Error>,
+    ) -> Result<String, Error> {
+        self.draw_values(&mut |row, column| grundy(row, column).map(Nimber::get))
+    }
+
+    fn draw_outcomes(&self, outcomes: &mut Cells<'_>) -> Result<String, Error> {
         let (rows, columns) = self.checked_axes()?;
-        let blocks = Blocks::new(rows, columns, outcome, place)?;
-        let canvas = Canvas::new(self.title, rows, columns);
+        let blocks = Blocks::new(rows, columns, outcomes, place_in_legend)?;
+        let mut canvas = Canvas::new(self.title, rows, columns);
         let meanings: &[&str] = match (blocks.are_cells(), canvas.has_marks()) {
             (true, true) => &["win", "D: draw", "L: loss"],
             (true, false) => &["win", "draw", "loss"],
@@ -78,25 +89,19 @@ impl<'a> Chart<'a> {
         let colours = [WIN, GOLD, LOSS, LOSS.toward(WIN, 0.2), LOSS.toward(WIN, 0.45)];
         let legend: Vec<_> =
             colours.into_iter().zip(meanings.iter().map(ToString::to_string)).collect();
-        let mark = |&place: &usize| ["", "D", "L"][place].to_owned();
-        let note = note("Outcomes for the player to move.", "shows", &blocks);
-        Ok(paint(canvas, &blocks, &legend, |&place| place, mark).finish(&legend, &note))
+        let mark = |place: u64| ["", "D", "L"][place as usize].to_owned();
+        paint(&mut canvas, &blocks, &legend, &|place| place as usize, mark);
+        Ok(canvas.finish(&legend, &note("Outcomes for the player to move.", "shows", &blocks)))
     }
 
-    /// Draws `grundy(row, column)`. Up to 15 values beside zero get a colour each, and more share
-    /// them in order. A block shows its median.
-    pub fn values(
-        &self,
-        grundy: impl FnMut(u64, u64) -> Result<Nimber, Error>,
-    ) -> Result<String, Error> {
-        let median = |cells: &mut [Nimber]| cells.select_nth_unstable(cells.len() / 2).1.get();
+    fn draw_values(&self, values: &mut Cells<'_>) -> Result<String, Error> {
         let (rows, columns) = self.checked_axes()?;
-        let blocks = Blocks::new(rows, columns, grundy, median)?;
-        let (canvas, bands) =
-            (Canvas::new(self.title, rows, columns), Bands::new(&blocks.summaries));
-        let (legend, note) = (bands.legend(), note("Grundy values.", "is the median of", &blocks));
-        Ok(paint(canvas, &blocks, &legend, |&value| bands.of(value), u64::to_string)
-            .finish(&legend, &note))
+        let blocks = Blocks::new(rows, columns, values, median)?;
+        let mut canvas = Canvas::new(self.title, rows, columns);
+        let bands = Bands::new(&blocks.summaries);
+        let legend = bands.legend();
+        paint(&mut canvas, &blocks, &legend, &|value| bands.of(value), |value| value.to_string());
+        Ok(canvas.finish(&legend, &note("Grundy values.", "is the median of", &blocks)))
     }
 
     fn checked_axes(&self) -> Result<(Axis<'a>, Axis<'a>), Error> {
@@ -105,63 +110,44 @@ impl<'a> Chart<'a> {
     }
 }
 
-fn note<T>(subject: &str, verb: &str, blocks: &Blocks<T>) -> String {
+/// The colour for a block of outcomes. A lone loss among wins must still show.
+fn place_in_legend(outcomes: &mut [u64]) -> u64 {
+    match outcomes.iter().filter(|&&cell| cell == Outcome::Loss as u64).count() {
+        0 => outcomes.contains(&(Outcome::Draw as u64)).into(),
+        losses if 2 * losses > outcomes.len() => 2,
+        losses if 4 * losses > outcomes.len() => 3,
+        _ => 4,
+    }
+}
+
+fn median(values: &mut [u64]) -> u64 {
+    values.sort_unstable();
+    values[values.len() / 2]
+}
+
+fn note(subject: &str, verb: &str, blocks: &Blocks) -> String {
     match blocks.sides {
         (1, 1) => subject.into(),
         (rows, columns) => format!("{subject} A dot {verb} {rows} by {columns} cells."),
     }
 }
 
-fn paint<'a, T>(
-    mut canvas: Canvas<'a>,
-    blocks: &Blocks<T>,
+/// Draws each block in the colour at its `place` in the legend, with its `mark` if there is room.
+fn paint(
+    canvas: &mut Canvas<'_>,
+    blocks: &Blocks,
     legend: &[(Colour, String)],
-    place: impl Fn(&T) -> usize,
-    mark: impl Fn(&T) -> String,
-) -> Canvas<'a> {
-    let colours: Vec<_> = legend.iter().map(|&(colour, _)| colour).collect();
+    place: &dyn Fn(u64) -> usize,
+    mark: fn(u64) -> String,
+) {
+    let colours: Vec<Colour> = legend.iter().map(|&(colour, _)| colour).collect();
     if canvas.has_marks() || blocks.summaries.is_empty() {
-        for (index, cell) in blocks.summaries.iter().enumerate() {
-            canvas.cell(
-                index / blocks.across,
-                index % blocks.across,
-                colours[place(cell)],
-                &mark(cell),
-            );
+        for (index, &cell) in blocks.summaries.iter().enumerate() {
+            let (row, column) = (index / blocks.across, index % blocks.across);
+            canvas.cell(row, column, colours[place(cell)], &mark(cell));
         }
     } else {
-        canvas.image(&blocks.png(&colours, place));
+        let pixels: Vec<u8> = blocks.summaries.iter().map(|&block| place(block) as u8).collect();
+        canvas.image(&png::encode(&pixels, blocks.across, &colours));
     }
-    canvas
-}
-
-/// Draws `outcome(row, column)`, as [`Chart::outcomes`] does.
-///
-/// ```
-/// use impartial::games::ferguson::Boxes;
-/// use impartial::{Ferguson, picture, solve};
-///
-/// let svg = picture::outcome_grid_svg("Ferguson", 1..=9, 1..=9, |first, second| {
-///     solve::<Ferguson>(Boxes::new(first, second)?)
-/// })?;
-/// assert_eq!(svg.matches(">L<").count(), 25);
-/// # Ok::<(), impartial::Error>(())
-/// ```
-pub fn outcome_grid_svg(
-    title: &str,
-    rows: RangeInclusive<u64>,
-    columns: RangeInclusive<u64>,
-    outcome: impl FnMut(u64, u64) -> Result<Outcome, Error>,
-) -> Result<String, Error> {
-    Chart::new(title, rows, columns).outcomes(outcome)
-}
-
-/// Draws `grundy(row, column)`, as [`Chart::values`] does.
-pub fn grundy_grid_svg(
-    title: &str,
-    rows: RangeInclusive<u64>,
-    columns: RangeInclusive<u64>,
-    grundy: impl FnMut(u64, u64) -> Result<Nimber, Error>,
-) -> Result<String, Error> {
-    Chart::new(title, rows, columns).values(grundy)
 }

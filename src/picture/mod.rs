@@ -8,8 +8,9 @@ mod chart;
 mod chomp;
 mod dot;
 mod palette;
+mod png;
 mod svg;
 
-pub use chart::{Chart, grundy_grid_svg, outcome_grid_svg};
+pub use chart::Chart;
 pub use chomp::chomp_svg;
 pub use dot::dot;

@@ -37,9 +37,9 @@ fn a_graph_marks_outcomes_and_winning_moves() {
 #[test]
 fn text_stays_text() {
     let nasty = "\"]; <b>&lt;\\N\n\0";
-    let svg =
-        picture::grundy_grid_svg(nasty, 0..=0, u64::MAX..=u64::MAX, |_, column| Ok(column.into()))
-            .unwrap();
+    let svg = Chart::new(nasty, 0..=0, u64::MAX..=u64::MAX)
+        .values(|_, column| Ok(column.into()))
+        .unwrap();
     assert!(svg.contains("<title>\"]; &lt;b&gt;&amp;lt;\\N  </title>") && !svg.contains("<b>"));
     let dot = picture::dot(&mut Solver::new(Graph::new([])), &nasty, ToString::to_string).unwrap();
     assert!(dot.contains(r#"[label="\"]; <b>&amp;lt;\\N\n \nloss""#), "{dot}");
@@ -49,7 +49,7 @@ fn text_stays_text() {
 fn pictures_that_are_too_large_are_refused() {
     let refusals = [
         picture::chomp_svg(&parse("2x257"), &[]),
-        picture::outcome_grid_svg("", 0..=u64::MAX, 0..=1, |_, _| Ok(Outcome::Win)),
+        Chart::new("", 0..=u64::MAX, 0..=1).outcomes(|_, _| Ok(Outcome::Win)),
         picture::dot(&mut Solver::new(FnGame::new(|&n: &u32| [n + 1])), &0, u32::to_string),
         picture::dot(
             &mut Solver::new(FnGame::new(|&n: &u32| std::iter::repeat(n))),
@@ -79,8 +79,7 @@ fn a_large_table_is_a_small_file_in_which_one_loss_shows() {
 
 #[test]
 fn sixteen_values_get_sixteen_colours_and_a_legend() {
-    let svg =
-        picture::grundy_grid_svg("", 0..=99, 0..=15, |_, column| Ok((7 * column).into())).unwrap();
+    let svg = Chart::new("", 0..=99, 0..=15).values(|_, column| Ok((7 * column).into())).unwrap();
     let swatches = svg.lines().filter(|line| line.starts_with("<path"));
     assert_eq!(swatches.map(|line| line.split("fill=").nth(1)).collect::<HashSet<_>>().len(), 16);
     assert!(svg.contains(">105<"));
@@ -89,6 +88,6 @@ fn sixteen_values_get_sixteen_colours_and_a_legend() {
 #[test]
 fn an_empty_range_draws_no_cell() {
     let (first, last) = (1, 0);
-    let svg = picture::outcome_grid_svg("", first..=last, 0..=5000, |_, _| unreachable!()).unwrap();
+    let svg = Chart::new("", first..=last, 0..=5000).outcomes(|_, _| unreachable!()).unwrap();
     assert!(!svg.contains("<image") && !svg.contains("<rect x="));
 }
