@@ -3,8 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use num_integer::Integer;
-
 use crate::error::Error;
 use crate::game::{Game, NamedMoves};
 use crate::games::support::text::{Text, serde_as_text};
@@ -161,7 +159,7 @@ impl Game for Ferguson {
     }
 
     fn known_outcome(&self, boxes: &Boxes, _: Play) -> Option<Outcome> {
-        Some(Outcome::loss_if(boxes.first.is_odd() && boxes.second.is_odd()))
+        Some(Outcome::loss_if(boxes.first % 2 == 1 && boxes.second % 2 == 1))
     }
 
     fn known_grundy(&self, boxes: &Boxes, _: Play) -> Option<Nimber> {

@@ -145,7 +145,9 @@ fn check_known_bites(name: &str, most_positions: u64) {
         boards.entry((rows, columns)).or_default().push(Bite { row, column });
     }
     boards.retain(|&(rows, columns), _| {
-        num_integer::binomial((rows + columns) as u64, rows as u64) <= most_positions
+        let shapes =
+            (1..=rows).fold(1.0, |shapes, row| shapes * (columns + row) as f64 / row as f64);
+        shapes <= most_positions as f64
     });
     assert!(boards.len() >= 8);
     let mut solver = Solver::new(Chomp);

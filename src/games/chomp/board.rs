@@ -29,6 +29,11 @@ impl Bite {
     pub(super) fn transposed(self) -> Self {
         Self { row: self.column, column: self.row }
     }
+
+    /// Adds this to `bites`, which ascend. They are few: no row has two that leave the same value.
+    pub(super) fn insert_into(self, bites: &mut Vec<Self>) {
+        bites.insert(bites.partition_point(|&other| other < self), self);
+    }
 }
 
 /// What is left of the bar, poison included.
@@ -156,18 +161,8 @@ impl Board {
 
     /// A lower bound on the shapes inside the board, the empty one included. Exact for rectangles.
     pub(super) fn shapes_inside_at_least(&self) -> u64 {
-        let in_rectangle = |corner: &Bite| {
-            let (rows, columns) = (corner.row as u128, corner.column as u128);
-            let short = rows.min(columns);
-            // `binomial` does not check for overflow, so estimate the result first.
-            let factors = (1..=short.min(40)).map(|i| (rows.max(columns) + i) as f64 / i as f64);
-            if factors.product::<f64>() > 2e19 {
-                return u64::MAX;
-            }
-            num_integer::binomial(rows + columns, short).try_into().unwrap_or(u64::MAX)
-        };
         let hooks = (self.rows() as u64).saturating_mul(self.columns() as u64);
-        self.corners.iter().map(in_rectangle).fold(hooks, u64::max)
+        self.corners.iter().map(shapes_in_rectangle).fold(hooks, u64::max)
     }
 
     pub(super) fn heap_bytes(&self) -> usize {
@@ -176,19 +171,17 @@ impl Board {
 
     /// Every legal bite, in ascending order.
     pub(super) fn bites(&self) -> impl Iterator<Item = Bite> {
-        self.row_lengths().enumerate().flat_map(|(below, length)| {
-            (usize::from(below == 0)..length)
-                .map(move |kept| Bite { row: below + 1, column: kept + 1 })
-        })
+        Bites { corners: &self.corners, last: Bite::POISON }
     }
 
-    /// The missing cells where the last bite can have been.
-    pub(super) fn notches(&self) -> impl Iterator<Item = Bite> {
+    /// The cells that this board lacks and `earlier` has, where the last bite can have been.
+    pub(super) fn notches_since(&self, earlier: &Self) -> Vec<Bite> {
         let rows = std::iter::once(0).chain(self.corners.iter().map(|corner| corner.row));
         let columns = self.corners.iter().map(|corner| corner.column).chain([0]);
-        rows.zip(columns).filter_map(|(row, column)| {
+        let notches = rows.zip(columns).filter_map(|(row, column)| {
             Some(Bite { row: row.checked_add(1)?, column: column.checked_add(1)? })
-        })
+        });
+        notches.filter(|bite| bite.column <= earlier.row_length(bite.row)).collect()
     }
 
     /// The board after a legal bite.
@@ -205,6 +198,43 @@ impl Board {
         }
         corners.extend_from_slice(left);
         Self { corners }
+    }
+}
+
+/// The binomial coefficient that counts the shapes in the rectangle up to `corner`, or `u64::MAX`.
+fn shapes_in_rectangle(corner: &Bite) -> u64 {
+    let long = corner.row.max(corner.column) as u128;
+    let mut shapes = 1u64;
+    for short in 1..=corner.row.min(corner.column) as u128 {
+        let more = u128::from(shapes).saturating_mul(long + short) / short;
+        let Ok(more) = more.try_into() else { return u64::MAX };
+        shapes = more;
+    }
+    shapes
+}
+
+/// The legal bites of a board. Its `next` is compiled once, here, and not in each user's program.
+struct Bites<'a> {
+    /// Those from the present row on.
+    corners: &'a [Bite],
+    last: Bite,
+}
+
+impl Iterator for Bites<'_> {
+    type Item = Bite;
+
+    fn next(&mut self) -> Option<Bite> {
+        let corner = self.corners.first()?;
+        if self.last.column < corner.column {
+            self.last.column += 1;
+            return Some(self.last);
+        }
+        if self.last.row == corner.row {
+            self.corners = &self.corners[1..];
+            self.corners.first()?;
+        }
+        self.last = Bite { row: self.last.row + 1, column: 1 };
+        Some(self.last)
     }
 }
 

@@ -52,7 +52,7 @@ impl Engine<Board> for ChompEngine {
             Some(narrow) => self.three_rows.solve(narrow, job)?.winning_bites(narrow),
             None => {
                 let sweep = self.sweeps.meeting(board, Need::Pass(value.get()), job)?;
-                sweep.bites_to_value(board, value.get(), || job.check())?
+                sweep.bites_to_value(board, value.get(), &|| job.check())?
             }
         };
         Ok(Some(bites.into_iter().take(at_most).map(|bite| board.bitten(bite)).collect()))

@@ -3,10 +3,13 @@
 mod board;
 mod engine;
 mod kept_sweeps;
+pub(super) mod simd;
 mod sweep;
 mod table;
 mod theory;
 mod three_rows;
+
+use std::fmt;
 
 pub use board::{Bite, Board};
 pub use table::Table;
@@ -14,7 +17,6 @@ pub use table::Table;
 use crate::error::Error;
 use crate::game::{Engine, Game, NamedMoves};
 use crate::values::{Nimber, Outcome, Play};
-use std::fmt;
 
 /// A bite takes a cell and all cells above it and to its right. The lower left cell is poison and
 /// is never taken, so under normal play whoever is left with it loses.
@@ -106,6 +108,6 @@ impl NamedMoves for Chomp {
     }
 
     fn moves_toward(&self, from: &Board, to: &Board) -> impl Iterator<Item = Bite> {
-        to.notches().filter(|bite| bite.column <= from.row_length(bite.row))
+        to.notches_since(from).into_iter()
     }
 }

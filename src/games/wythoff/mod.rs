@@ -3,9 +3,9 @@
 mod piles;
 mod values;
 
-use num_integer::Roots;
-pub use piles::{Piles, Take};
 use std::fmt;
+
+pub use piles::{Piles, Take};
 
 use crate::error::Error;
 use crate::game::{Engine, Game, NamedMoves};
@@ -33,7 +33,7 @@ pub struct Wythoff;
 /// It is `None` only when 5k² passes 128 bits, and then the larger pile is past `u64::MAX`.
 fn lower(k: u64) -> Option<u128> {
     let k = u128::from(k);
-    Some((k + Roots::sqrt(&(k * k).checked_mul(5)?)) / 2)
+    Some((k + (k * k).checked_mul(5)?.isqrt()) / 2)
 }
 
 /// The other pile of the one loss that has a pile of `size`, unless it is too large for a pile.
@@ -104,7 +104,10 @@ impl Game for Wythoff {
                 excess(first.min(second), lower(first.abs_diff(second)))
                     .map(|n| Take { first: n, second: n }),
             ];
-            takes.sort_unstable();
+            // In the order of `moves`, which goes by the stones taken from the first pile.
+            if takes[1] > takes[2] {
+                takes.swap(1, 2);
+            }
             takes.into_iter().flatten().map(move |take| piles.after(take))
         })
     }

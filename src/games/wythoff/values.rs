@@ -6,12 +6,13 @@
 //! a diagonal needs only a window three times as long as the smaller pile.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u64x8};
+use fearless_simd::u64x8;
 
 use super::piles::Piles;
 use crate::control::{Job, Reservation};
 use crate::error::Error;
 use crate::game::Engine;
+use crate::games::chomp::simd::with_simd;
 use crate::values::{Nimber, Outcome, Play};
 
 const LANES: usize = 8;
@@ -101,7 +102,7 @@ impl Table {
             let known = (2 * a + 1) / 64 + 1;
             row[..known].copy_from_slice(&columns.tail(a, 0)[..known]);
             row[known..].fill(0);
-            dispatch!(Level::new(), simd => {
+            with_simd!(simd => {
                 let mut full = 0;
                 for b in a..=larger {
                     if (b - a) % 1024 == 0 {

@@ -1,5 +1,7 @@
 //! Cutting the ranks into chunks: the unit of storage, of threading and of checkpoints.
 
+use std::collections::BinaryHeap;
+
 use super::ranking::{Block, Ranking};
 use crate::control::{Job, Reservation};
 use crate::error::Error;
@@ -77,7 +79,7 @@ impl Chunks {
                 let len = usize::try_from(size).map_err(|_| Reservation::refused(usize::MAX))?;
                 let free: usize = (1..=rows).map(|rows| bound.min(ranking.longest(rows))).sum();
                 memory.push(&mut all, Chunk { start, len, block })?;
-                memory.push(&mut cells, fixed + free)?;
+                memory.push(&mut cells, (fixed + free, all.len() - 1))?;
                 start += size;
             } else {
                 memory.push(&mut uncut, (ranking.block(rows - 1, bound), fixed + bound))?;
@@ -86,8 +88,8 @@ impl Chunks {
         }
         let mut schedule = Vec::new();
         memory.make_room(&mut schedule, all.len())?;
-        schedule.extend(0..all.len());
-        schedule.sort_unstable_by_key(|&index| (cells[index], index));
+        // A heap sort is a small part of the code of std's, and the chunks are few.
+        schedule.extend(BinaryHeap::from(cells).into_sorted_vec().iter().map(|&(_, index)| index));
         Ok(Self { layout, all, schedule, _memory: memory })
     }
 

@@ -15,7 +15,7 @@ mod ranking;
 #[cfg(test)]
 mod tests;
 mod worker;
-mod workshop;
+mod worker_pool;
 
 use std::sync::{Mutex, OnceLock};
 
@@ -28,7 +28,7 @@ use passes::Passes;
 use pipeline::Pipeline;
 pub(super) use ranking::Ranking;
 use worker::Task;
-use workshop::Workshop;
+use worker_pool::WorkerPool;
 
 use super::{Bite, Board};
 use crate::control::{Job, Reservation};
@@ -87,28 +87,28 @@ impl Sweep {
     /// Runs further passes until `is_last` holds for one that has just finished.
     pub(super) fn extend_until(
         &mut self,
-        is_last: impl Fn(&Self, u64) -> bool,
+        is_last: &dyn Fn(&Self, u64) -> bool,
         job: &Job,
     ) -> Result<(), Error> {
         if self.valued.is_empty() {
             job.admit(self.ranking.positions() / 8, 1)?;
         }
-        let workshop = Workshop::new(self, self.chunk_count(), job)?;
+        let pool = WorkerPool::new(self, self.chunk_count(), job)?;
         let mut done = false;
         while !done {
             let (first, end) = (self.passes, self.passes + PASSES_AT_ONCE);
             self.prepare_passes(end, job)?;
             let mut finished = first;
-            let after_pass = |value: usize| {
+            let mut after_pass = |value: usize| {
                 (finished, done) = (value + 1, is_last(self, value as u64));
                 done
             };
             let result = match self.layout() {
                 Layout::AtMost(_) => {
-                    Passes::new(self, &workshop, first..end, job).run(|| Ok(()), after_pass)
+                    Passes::new(self, &pool, first..end, job).run(&mut || Ok(()), &mut after_pass)
                 }
                 Layout::ByFirstRow => {
-                    Pipeline::new(self, &workshop, job).run(first..end, after_pass)
+                    Pipeline::new(self, &pool, job).run(first..end, &mut after_pass)
                 }
             };
             self.passes = finished;
@@ -121,7 +121,7 @@ impl Sweep {
     pub(super) fn find_losses(
         &mut self,
         job: &Job,
-        mut after_chunk: impl FnMut(&Self) -> Result<(), Error>,
+        after_chunk: &mut dyn FnMut(&Self) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let missing =
             self.chunks.all.iter().enumerate().filter(|&(index, _)| !self.has_list(0, index));
@@ -130,11 +130,11 @@ impl Sweep {
             job.expect_positions(positions);
             if self.layout() == Layout::ByFirstRow {
                 let bands = Band::cut(&self.ranking, self.band_positions).count();
-                Pipeline::new(self, &Workshop::new(self, bands, job)?, job)
-                    .find_losses(|| after_chunk(self))?;
+                Pipeline::new(self, &WorkerPool::new(self, bands, job)?, job)
+                    .find_losses(&mut || after_chunk(self))?;
             } else {
-                Passes::new(self, &Workshop::new(self, self.chunk_count(), job)?, 0..1, job)
-                    .run(|| after_chunk(self), |_| true)?;
+                Passes::new(self, &WorkerPool::new(self, self.chunk_count(), job)?, 0..1, job)
+                    .run(&mut || after_chunk(self), &mut |_| true)?;
             }
         }
         self.passes = self.passes.max(1);
@@ -213,7 +213,7 @@ impl Sweep {
         &self,
         board: &Board,
         value: u64,
-        check: impl Fn() -> Result<(), Error>,
+        check: &dyn Fn() -> Result<(), Error>,
     ) -> Result<Vec<Bite>, Error> {
         let ((lengths, transposed), all_rows) = (self.lay(board), self.ranking.rows());
         let whole = self.ranking.rank(all_rows, lengths.iter().copied());
@@ -230,11 +230,10 @@ impl Sweep {
                 rank -= before(lengths[row]) - before(kept);
                 if self.lists_rank(value, rank) {
                     let bite = Bite { row: row + 1, column: kept + 1 };
-                    bites.push(if transposed { bite.transposed() } else { bite });
+                    if transposed { bite.transposed() } else { bite }.insert_into(&mut bites);
                 }
             }
         }
-        bites.sort_unstable();
         Ok(bites)
     }
 }

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use crossbeam_utils::Backoff;
 
 use super::Sweep;
-use super::workshop::Workshop;
+use super::worker_pool::WorkerPool;
 use crate::control::{Job, Workers};
 use crate::error::Error;
 
@@ -26,7 +26,7 @@ struct Pass {
 
 pub(super) struct Passes<'a> {
     sweep: &'a Sweep,
-    workshop: &'a Workshop,
+    pool: &'a WorkerPool,
     job: &'a Job,
     passes: Vec<Pass>,
     threads: Workers,
@@ -35,7 +35,7 @@ pub(super) struct Passes<'a> {
 impl<'a> Passes<'a> {
     pub(super) fn new(
         sweep: &'a Sweep,
-        workshop: &'a Workshop,
+        pool: &'a WorkerPool,
         values: Range<usize>,
         job: &'a Job,
     ) -> Self {
@@ -49,25 +49,19 @@ impl<'a> Passes<'a> {
                 missing,
             }
         };
-        Self {
-            sweep,
-            workshop,
-            job,
-            passes: values.map(pass).collect(),
-            threads: Workers::default(),
-        }
+        Self { sweep, pool, job, passes: values.map(pass).collect(), threads: Workers::default() }
     }
 
     /// Runs until the passes are finished, or `after_pass` says that a finished one is enough.
     /// Only the calling thread calls the closures.
     pub(super) fn run(
         &self,
-        mut after_chunk: impl FnMut() -> Result<(), Error>,
-        mut after_pass: impl FnMut(usize) -> bool,
+        after_chunk: &mut dyn FnMut() -> Result<(), Error>,
+        after_pass: &mut dyn FnMut(usize) -> bool,
     ) -> Result<(), Error> {
         let mut unfinished = self.passes.iter().peekable();
         let lead = || {
-            self.work(|| {
+            self.work(&mut || {
                 after_chunk()?;
                 while let Some(pass) = unfinished.next_if(|pass| pass.missing.load(Acquire) == 0) {
                     if after_pass(pass.value) {
@@ -77,12 +71,12 @@ impl<'a> Passes<'a> {
                 Ok(unfinished.peek().is_none())
             })
         };
-        self.threads.run(self.workshop.threads() - 1, lead, || self.work(|| Ok(false)))
+        self.threads.run(self.pool.threads() - 1, lead, || self.work(&mut || Ok(false)))
     }
 
-    fn work(&self, mut is_done: impl FnMut() -> Result<bool, Error>) -> Result<(), Error> {
-        let Self { sweep, workshop, job, .. } = *self;
-        workshop.with_worker(|worker| {
+    fn work(&self, is_done: &mut dyn FnMut() -> Result<bool, Error>) -> Result<(), Error> {
+        let Self { sweep, pool, job, .. } = *self;
+        pool.with_worker(|worker| {
             let backoff = Backoff::new();
             while !self.threads.is_dismissed() && !is_done()? {
                 job.check()?;
@@ -92,8 +86,7 @@ impl<'a> Passes<'a> {
                     backoff.snooze();
                     continue;
                 };
-                let losses =
-                    worker.solve(&sweep.task(pass.value, index, job), workshop.leaves())?;
+                let losses = worker.solve(&sweep.task(pass.value, index, job), pool.leaves())?;
                 sweep.lists[pass.value][index].get_or_init(|| losses);
                 pass.missing.fetch_sub(1, AcqRel);
                 job.add_positions(sweep.chunks.all[index].len as u64);
@@ -105,7 +98,7 @@ impl<'a> Passes<'a> {
 
     /// Takes a chunk of `pass` that is ready to be solved.
     fn claim(&self, pass: &Pass) -> Option<usize> {
-        let (schedule, threads) = (&self.sweep.chunks.schedule, self.workshop.threads());
+        let (schedule, threads) = (&self.sweep.chunks.schedule, self.pool.threads());
         let is_free = |&place: &usize| !pass.claimed[place].load(Relaxed);
         let first =
             (pass.first_free.load(Relaxed)..schedule.len()).find(is_free).unwrap_or(schedule.len());

@@ -13,26 +13,26 @@ use crossbeam_utils::CachePadded;
 use super::Sweep;
 use super::bands::Inheritance;
 use super::worker::Worker;
-use super::workshop::Workshop;
+use super::worker_pool::WorkerPool;
 use crate::control::{Job, Workers};
 use crate::error::Error;
 
 pub(super) struct Pipeline<'a> {
     sweep: &'a Sweep,
-    workshop: &'a Workshop,
+    pool: &'a WorkerPool,
     job: &'a Job,
     threads: Workers,
 }
 
 impl<'a> Pipeline<'a> {
-    pub(super) fn new(sweep: &'a Sweep, workshop: &'a Workshop, job: &'a Job) -> Self {
-        Self { sweep, workshop, job, threads: Workers::default() }
+    pub(super) fn new(sweep: &'a Sweep, pool: &'a WorkerPool, job: &'a Job) -> Self {
+        Self { sweep, pool, job, threads: Workers::default() }
     }
 
     /// Finishes the first pass. Only the calling thread calls `after_chunk`.
     pub(super) fn find_losses(
         &self,
-        mut after_chunk: impl FnMut() -> Result<(), Error>,
+        after_chunk: &mut dyn FnMut() -> Result<(), Error>,
     ) -> Result<(), Error> {
         let (inheritance, chunks) = (self.inheritance()?, self.sweep.chunk_count());
         let _memory =
@@ -43,14 +43,14 @@ impl<'a> Pipeline<'a> {
             .collect();
         let next = AtomicUsize::new(0);
         let work = |after_chunk: &mut dyn FnMut() -> Result<(), Error>| {
-            self.workshop.with_worker(|worker| {
+            self.pool.with_worker(|worker| {
                 loop {
                     let index = next.fetch_add(1, Relaxed);
                     let enter =
                         |place: usize| self.wait_until(|| turns[place].load(Acquire) == index);
                     let leave = |place: usize| turns[place].store(index + 1, Release);
                     if index >= chunks
-                        || !self.solve(worker, &inheritance, 0, index, enter, leave)?
+                        || !self.solve(worker, &inheritance, 0, index, &enter, &leave)?
                     {
                         return Ok(());
                     }
@@ -59,18 +59,18 @@ impl<'a> Pipeline<'a> {
             })
         };
         let lead = || {
-            work(&mut after_chunk)?;
+            work(after_chunk)?;
             self.wait_for_pass(0)?;
             after_chunk()
         };
-        self.threads.run(self.workshop.threads() - 1, lead, || work(&mut || Ok(())))
+        self.threads.run(self.pool.threads() - 1, lead, || work(&mut || Ok(())))
     }
 
     /// Runs the passes of `values` until `after_pass`, on the calling thread, says that is enough.
     pub(super) fn run(
         &self,
         values: Range<usize>,
-        mut after_pass: impl FnMut(usize) -> bool,
+        after_pass: &mut dyn FnMut(usize) -> bool,
     ) -> Result<(), Error> {
         let next = AtomicUsize::new(values.start);
         let claim = || Some(next.fetch_add(1, Relaxed)).filter(|value| values.contains(value));
@@ -94,17 +94,17 @@ impl<'a> Pipeline<'a> {
             let mut wanted = std::iter::from_fn(claim).take_while(|_| !self.threads.is_dismissed());
             wanted.try_for_each(|value| self.run_pass(value))
         };
-        self.threads.run(self.workshop.threads() - 1, lead, help)
+        self.threads.run(self.pool.threads() - 1, lead, help)
     }
 
     fn run_pass(&self, value: usize) -> Result<(), Error> {
         let inheritance = self.inheritance()?;
-        self.workshop.with_worker(|worker| {
+        self.pool.with_worker(|worker| {
             for index in 0..self.sweep.chunk_count() {
                 if !self.wait_until(|| value == 0 || self.sweep.has_list(value - 1, index))? {
                     break;
                 }
-                self.solve(worker, &inheritance, value, index, |_| Ok(true), |_| ())?;
+                self.solve(worker, &inheritance, value, index, &|_| Ok(true), &|_| ())?;
             }
             Ok(())
         })
@@ -123,10 +123,10 @@ impl<'a> Pipeline<'a> {
         inheritance: &Inheritance,
         value: usize,
         index: usize,
-        enter: impl Fn(usize) -> Result<bool, Error>,
-        leave: impl Fn(usize),
+        enter: &dyn Fn(usize) -> Result<bool, Error>,
+        leave: &dyn Fn(usize),
     ) -> Result<bool, Error> {
-        let Self { sweep, workshop, job, .. } = *self;
+        let Self { sweep, pool, job, .. } = *self;
         let (chunk, mut found) = (sweep.chunks.all[index], 0);
         let task = sweep.task(value, index, job);
         let listed = sweep.lists[value][index].get();
@@ -141,7 +141,7 @@ impl<'a> Pipeline<'a> {
             }
             found = worker.solve_band(
                 &task,
-                workshop.leaves(),
+                pool.leaves(),
                 inheritance,
                 (place, &band),
                 listed,

@@ -21,9 +21,9 @@ fn unswept(board: &Board, (layout, band_positions): Cut, play: Play, job: &Job) 
 fn swept(board: &Board, cut: Cut, play: Play, threads: usize, passes: u64) -> Sweep {
     let job = Job::new(&Limits::default().threads(threads));
     let mut sweep = unswept(board, cut, play, &job);
-    sweep.find_losses(&job, |_| Ok(())).unwrap();
+    sweep.find_losses(&job, &mut |_| Ok(())).unwrap();
     if passes > 1 {
-        sweep.extend_until(|_, value| value + 1 == passes, &job).unwrap();
+        sweep.extend_until(&|_, value| value + 1 == passes, &job).unwrap();
     }
     sweep
 }
@@ -90,8 +90,8 @@ proptest! {
         let job = Job::new(&Limits::default().threads(threads));
         let mut sweep = unswept(&board, (Layout::ByFirstRow, band), Play::Normal, &job);
         let mut calls = 0..chunks;
-        let _stopped = sweep.find_losses(&job, |_| calls.next().map(drop).ok_or(Error::Cancelled));
-        sweep.find_losses(&job, |_| Ok(()))?;
+        let _stopped = sweep.find_losses(&job, &mut |_| calls.next().map(drop).ok_or(Error::Cancelled));
+        sweep.find_losses(&job, &mut |_| Ok(()))?;
         prop_assert_eq!(job.stats().positions, sweep.ranking.positions());
         let whole = swept(&board, (Layout::AtMost(u64::MAX), 0), Play::Normal, 1, 1);
         prop_assert!(whole.losses().eq(sweep.losses()));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 use super::Sweep;
 use super::bands::{Band, Inheritance, lock};
@@ -14,6 +14,7 @@ use super::losses::{Losses, Marker};
 use super::ranking::Block;
 use crate::control::{Job, Reservation};
 use crate::error::Error;
+use crate::games::chomp::simd::with_simd;
 use crate::values::Play;
 
 /// Lists are marked into this many bits at a time, which stay in the cache.
@@ -35,7 +36,7 @@ impl Task<'_> {
         let Self { sweep, value, index, chunk, job } = *self;
         let Some(previous) = value.checked_sub(1) else { return Ok(()) };
         let mut valued = lock(&sweep.valued[index]);
-        dispatch!(fearless_simd::Level::new(), _simd => {
+        with_simd!(_simd => {
             let mut marker = [Marker::new(sweep.list(previous, index), 0, chunk.len, &mut valued)];
             mark(&mut marker, chunk.len, &mut valued, job)
         })
@@ -121,7 +122,7 @@ impl Worker {
         if task.has_losing_base() {
             return self.encode(0, task);
         }
-        dispatch!(fearless_simd::Level::new(), simd => {
+        with_simd!(simd => {
             inherit(simd, task, &mut self.won)?;
             task.rule_out(simd, 0..task.chunk.len, &mut self.won)
         })?;
@@ -141,9 +142,8 @@ impl Worker {
         found: usize,
     ) -> Result<usize, Error> {
         let Task { sweep: Sweep { ranking, .. }, index, chunk, job, .. } = *task;
-        let level = fearless_simd::Level::new();
         let mut wins =
-            dispatch!(level, simd => inheritance.enter(simd, ranking, index, (place, band), job))?;
+            with_simd!(simd => inheritance.enter(simd, ranking, index, (place, band), job))?;
         let end = if let Some(list) = listed {
             self.losses.truncate(found);
             for rank in list.ranks_from(band.ranks.start).take_while(|&rank| rank < band.ranks.end)
@@ -153,7 +153,7 @@ impl Worker {
             self.losses.len()
         } else {
             bits::copy(&mut self.won, &wins, band.ranks.len(), job)?;
-            dispatch!(level, simd => task.rule_out(simd, band.ranks.clone(), &mut self.won))?;
+            with_simd!(simd => task.rule_out(simd, band.ranks.clone(), &mut self.won))?;
             let block = Block { bound: band.lengths.end - 1, ..chunk.block };
             let from = (band.ranks.len() < chunk.len).then_some(band.lengths.start);
             let end = self.run_kernel(task, leaves, block, from, found)?;
@@ -174,7 +174,7 @@ impl Worker {
     ) -> Result<usize, Error> {
         let (Self { won, levels, losses, memory, .. }, ranking, job) =
             (self, &task.sweep.ranking, task.job);
-        dispatch!(fearless_simd::Level::new(), simd => {
+        with_simd!(simd => {
             Kernel { simd, ranking, leaves, won, levels, losses, found, memory, job }.solve(block, from)
         })
     }
@@ -182,7 +182,7 @@ impl Worker {
     /// The first `found` losses as the chunk's list.
     pub(super) fn encode(&mut self, found: usize, task: &Task<'_>) -> Result<Losses, Error> {
         let Self { losses, steps, memory, .. } = self;
-        dispatch!(fearless_simd::Level::new(), _simd => {
+        with_simd!(_simd => {
             Losses::encode(&losses[..found], task.chunk.len, steps, memory, task.job)
         })
     }

@@ -52,7 +52,7 @@ impl<'a> Reader<'a> {
             return Err(Failure::File(FileProblem::Damaged("bytes follow its end".into())));
         }
         if finished {
-            table.sweep.find_losses(job, |_| Ok(()))?;
+            table.sweep.find_losses(job, &mut |_| Ok(()))?;
         }
         Ok((table, finished))
     }
@@ -160,7 +160,7 @@ fn build_into(
     job: &Job,
 ) -> Result<(), Failure> {
     let mut writer = Writer::new(file, header)?;
-    let built = sweep.find_losses(job, |sweep| {
+    let built = sweep.find_losses(job, &mut |sweep| {
         let due = writer.last_checkpoint.elapsed() >= TIME_BETWEEN_CHECKPOINTS;
         let saved = writer
             .append_ready(sweep)

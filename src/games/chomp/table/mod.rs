@@ -37,7 +37,7 @@ impl Table {
     pub fn build(rows: usize, columns: usize, limits: &Limits) -> Result<Self, Error> {
         let job = Job::new(limits);
         let mut table = Self::unsolved(rows, columns, &job)?;
-        table.sweep.find_losses(&job, |_| Ok(()))?;
+        table.sweep.find_losses(&job, &mut |_| Ok(()))?;
         Ok(table)
     }
 
@@ -93,7 +93,7 @@ impl Table {
     /// Every winning bite of `board`, in ascending order.
     pub fn winning_moves(&self, board: &Board) -> Result<Vec<Bite>, Error> {
         self.require_inside(board)?;
-        self.sweep.bites_to_value(board, 0, || Ok(()))
+        self.sweep.bites_to_value(board, 0, &|| Ok(()))
     }
 
     /// The number of P-positions in the box, the lone poison cell included.

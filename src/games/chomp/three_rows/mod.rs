@@ -133,12 +133,13 @@ impl Solution {
             .map(|kept| (1, kept, [kept, second.min(kept), third.min(kept)]));
         let in_second = (0..second).map(|kept| (2, kept, [first, kept, third.min(kept)]));
         let in_third = (0..third).map(|kept| (3, kept, [first, second, kept]));
-        let mut bites: Vec<_> = (in_first.chain(in_second).chain(in_third))
-            .filter(|&(_, _, left)| self.loses(left))
-            .map(|(row, kept, _)| Bite { row, column: kept + 1 })
-            .map(|bite| if board.transposed { bite.transposed() } else { bite })
-            .collect();
-        bites.sort_unstable();
+        let mut bites = Vec::new();
+        for (row, kept, left) in in_first.chain(in_second).chain(in_third) {
+            if self.loses(left) {
+                let bite = Bite { row, column: kept + 1 };
+                if board.transposed { bite.transposed() } else { bite }.insert_into(&mut bites);
+            }
+        }
         bites
     }
 }

@@ -8,11 +8,12 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u16x32};
+use fearless_simd::u16x32;
 
 use super::rules::Breaking;
 use crate::control::{Job, Reservation};
 use crate::error::Error;
+use crate::games::chomp::simd::with_simd;
 use crate::games::heaps::sequence::stored;
 
 /// How many breaks are marked at a time.
@@ -73,7 +74,7 @@ impl SparseSpace {
         memory: &mut Reservation,
         job: &Job,
     ) -> Result<(), Error> {
-        dispatch!(Level::new(), simd => self.extend_with(simd, values, len, memory, job))
+        with_simd!(simd => self.extend_with(simd, values, len, memory, job))
     }
 
     #[inline(always)]

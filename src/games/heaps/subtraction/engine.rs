@@ -22,7 +22,7 @@ pub(super) struct TableEngine {
 impl TableEngine {
     pub(super) fn new(amounts: &[u64], play: Play) -> Self {
         let divisors = amounts.iter().scan(0, |unit, &amount| {
-            *unit = num_integer::gcd(*unit, amount);
+            *unit = gcd(*unit, amount);
             Some(*unit)
         });
         let units = [1].into_iter().chain(divisors).collect();
@@ -118,6 +118,13 @@ impl Amounts {
             reached => reached.map(|()| table.get(heap)),
         }
     }
+}
+
+fn gcd(mut a: u64, mut b: u64) -> u64 {
+    while b > 0 {
+        (a, b) = (b, a % b);
+    }
+    a
 }
 
 /// A bound on the positions within reach of `heap`. It is low where a few huge moves end the game.

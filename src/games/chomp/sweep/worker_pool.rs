@@ -1,4 +1,4 @@
-//! What the threads of a sweep share, and a finished sweep no longer needs.
+//! The buffers of a sweep's threads and the masks they share. A finished sweep needs neither.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -10,13 +10,13 @@ use crate::error::Error;
 /// With fewer pieces of work than this for each, threads mostly wait for one another.
 const PIECES_PER_THREAD: usize = 4;
 
-pub(super) struct Workshop {
+pub(super) struct WorkerPool {
     leaves: Leaves,
     workers: Mutex<Vec<Worker>>,
     threads: usize,
 }
 
-impl Workshop {
+impl WorkerPool {
     /// For work that comes in this many `pieces`.
     pub(super) fn new(sweep: &super::Sweep, pieces: usize, job: &Job) -> Result<Self, Error> {
         let threads = job.threads().min(pieces / PIECES_PER_THREAD);
