@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use impartial::games::{EdgeList, NodeKayles};
+use impartial::games::{EdgeList, GraphFormat, NodeKayles};
 use impartial::{Play, Solver};
 
 /// Solves Node Kayles: pick a vertex, and remove it and its neighbours.
@@ -28,6 +28,12 @@ struct Args {
     limits: common::LimitFlags,
 }
 
+impl Args {
+    fn play(&self) -> Play {
+        if self.misere { Play::Misere } else { Play::Normal }
+    }
+}
+
 #[derive(Subcommand)]
 enum Source {
     /// Vertices in a row
@@ -46,9 +52,12 @@ enum Source {
         #[arg(default_value_t = 2)]
         k: usize,
     },
-    /// An edge list, DIMACS or graph6
+    /// An edge list, DIMACS, DOT, Matrix Market, or any number of graphs as nauty writes them
     File {
         path: PathBuf,
+        /// edges, dimacs, dot, graph6 or matrix-market [default: by the file's content]
+        #[arg(long)]
+        format: Option<GraphFormat>,
         /// Play another game: move a token along the edges, from this node
         #[arg(long, value_name = "NODE", conflicts_with = "arcs")]
         token: Option<String>,
@@ -81,18 +90,10 @@ fn main() -> ExitCode {
     common::exit(run(&args.unwrap_or_else(|error| error.exit())))
 }
 
-fn read(path: &Path) -> common::Result<EdgeList> {
-    let in_file = |error: &dyn std::fmt::Display| format!("{}: {error}", path.display());
-    let text = std::fs::read_to_string(path).map_err(|error| in_file(&error))?;
-    Ok(text.parse().map_err(|error| in_file(&error))?)
-}
-
 fn run(args: &Args) -> common::Result {
-    let play = if args.misere { Play::Misere } else { Play::Normal };
     let on = |board: &Board, family: fn(usize, usize) -> Result<NodeKayles, impartial::Error>| {
         board.sides().and_then(|(rows, columns)| Ok(family(rows, columns)?))
     };
-    let mut file = None;
     let graph = match &args.source {
         Source::Path { vertices } => NodeKayles::path(*vertices)?,
         Source::Cycle { vertices } => NodeKayles::cycle(*vertices)?,
@@ -100,21 +101,41 @@ fn run(args: &Args) -> common::Result {
         Source::Queens(board) => on(board, NodeKayles::queens)?,
         Source::Knights(board) => on(board, NodeKayles::knights)?,
         Source::Petersen { n, k } => NodeKayles::petersen(*n, *k)?,
-        Source::File { path, token: Some(node) } => {
-            return move_token(&read(path)?, node, play, args);
-        }
-        Source::File { path, token: None } => {
-            let list = file.insert(read(path)?);
-            NodeKayles::new(list.vertex_count(), list.edges())?
+        Source::File { path, format, token } => {
+            return solve_file(path, *format, token.as_deref(), args);
         }
     };
-    let name = |vertex: usize| file.as_ref().map_or(vertex.to_string(), |list| list.name(vertex));
+    pick_vertices(&graph, &|vertex| vertex.to_string(), args)
+}
+
+fn solve_file(
+    path: &Path,
+    format: Option<GraphFormat>,
+    token: Option<&str>,
+    args: &Args,
+) -> common::Result {
+    let in_file = |error: &dyn std::fmt::Display| format!("{}: {error}", path.display());
+    let text = std::fs::read_to_string(path).map_err(|error| in_file(&error))?;
+    let format = format.map_or_else(|| GraphFormat::of(&text), Ok);
+    for list in format.map_err(|error| in_file(&error))?.read_all(&text) {
+        let list = list.map_err(|error| in_file(&error))?;
+        if let Some(node) = token {
+            move_token(&list, node.into(), args)?;
+        } else {
+            let graph = NodeKayles::new(list.vertex_count(), list.edges())?;
+            pick_vertices(&graph, &|vertex| list.name(vertex), args)?;
+        }
+    }
+    Ok(())
+}
+
+fn pick_vertices(graph: &NodeKayles, name: &dyn Fn(usize) -> String, args: &Args) -> common::Result {
     let edges: Vec<_> = graph.edges().collect();
-    let game = if args.arcs { &graph.line_graph()? } else { &graph };
+    let game = if args.arcs { &graph.line_graph()? } else { graph };
 
     let mut out = stdout().lock();
     writeln!(out, "{} vertices and {} edges", graph.vertex_count(), edges.len())?;
-    let mut solver = Solver::new(game).play(play).limits(args.limits.limits());
+    let mut solver = Solver::new(game).play(args.play()).limits(args.limits.limits());
     let value = solver.grundy(&game.start())?;
     writeln!(out, "Grundy value {value}: a {} for the first player", value.outcome())?;
     if args.picks {
@@ -126,12 +147,12 @@ fn run(args: &Args) -> common::Result {
     Ok(())
 }
 
-fn move_token(list: &EdgeList, node: &str, play: Play, args: &Args) -> common::Result {
+fn move_token(list: &EdgeList, start: String, args: &Args) -> common::Result {
     let graph = list.token_game();
-    let start = graph.position(node.to_owned())?;
+    let start = graph.position(start)?;
     let mut out = stdout().lock();
     writeln!(out, "{} nodes and {} edges", graph.nodes().len(), list.edges().count())?;
-    let mut solver = Solver::new(&graph).play(play).limits(args.limits.limits());
+    let mut solver = Solver::new(&graph).play(args.play()).limits(args.limits.limits());
     writeln!(out, "From {start}: a {} for the first player", solver.outcome(&start)?)?;
     Ok(writeln!(out, "Winning moves: {}", listed(solver.winning_moves(&start)?))?)
 }

@@ -1,5 +1,3 @@
-mod files;
-
 use impartial::games::node_kayles::Vertices;
 use impartial::games::{Cram, NodeKayles, Octal};
 use impartial::{Error, Game, NamedMoves, Nimber, Solver, grundy};

@@ -3,7 +3,9 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
 
 use crate::error::{Error, abridged};
 use crate::game::{Game, NamedMoves};
@@ -12,8 +14,8 @@ use crate::games::support::plain::rules_id;
 
 /// Move a token along an edge of a directed graph. Cycles and self-loops are allowed.
 ///
-/// A node that no edge leaves has no move, whether or not the list mentions it. So a mistyped
-/// node is a loss: pass one that a user gave through [`position`](Self::position).
+/// A node that no edge leaves has no move. One that the graph does not mention is no position, and
+/// a query about it fails with [`Error::InvalidPosition`].
 ///
 /// ```
 /// use impartial::games::Graph;
@@ -23,14 +25,15 @@ use crate::games::support::plain::rules_id;
 /// assert_eq!(solver.outcome(&"c")?, Outcome::Win);
 /// assert_eq!(solver.outcome(&"b")?, Outcome::Draw);
 /// assert_eq!(solver.best_move(&"b")?, Some("a"));
+/// assert!(solver.outcome(&"edn").is_err());
 /// # Ok::<(), impartial::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Graph<Node> {
-    /// In the order of their first mention. The other fields name a node by its place here.
+    /// For each node, in the order of first mention: the places of those that it leads to.
+    targets: IndexMap<Node, Vec<usize>, RandomState>,
+    /// The keys of `targets`, which an `IndexMap` cannot lend as a slice.
     nodes: Vec<Node>,
-    places: HashMap<Node, usize>,
-    targets: Vec<Vec<usize>>,
     edges: HashSet<(usize, usize)>,
 }
 
@@ -40,28 +43,28 @@ impl<Node: Clone + Eq + Hash> Graph<Node> {
         Self::with_nodes([], edges)
     }
 
-    fn with_nodes(
+    /// The same with `nodes` too, which need have no edge.
+    pub fn with_nodes(
         nodes: impl IntoIterator<Item = Node>,
         edges: impl IntoIterator<Item = (Node, Node)>,
     ) -> Self {
-        let (places, no_edges) = Default::default();
-        let mut graph = Self { nodes: Vec::new(), places, targets: Vec::new(), edges: no_edges };
-        nodes.into_iter().for_each(|node| _ = graph.add(node));
+        let targets = nodes.into_iter().map(|node| (node, Vec::new())).collect();
+        let mut graph = Self { targets, nodes: Vec::new(), edges: HashSet::default() };
         for (from, to) in edges {
             let (from, to) = (graph.add(from), graph.add(to));
             if graph.edges.insert((from, to)) {
                 graph.targets[from].push(to);
             }
         }
+        graph.nodes = graph.targets.keys().cloned().collect();
         graph
     }
 
     fn add(&mut self, node: Node) -> usize {
-        *self.places.entry(node).or_insert_with_key(|node| {
-            self.nodes.push(node.clone());
-            self.targets.push(Vec::new());
-            self.nodes.len() - 1
-        })
+        let entry = self.targets.entry(node);
+        let place = entry.index();
+        entry.or_default();
+        place
     }
 
     /// Every node that the graph mentions, once, in the order of first mention.
@@ -71,7 +74,7 @@ impl<Node: Clone + Eq + Hash> Graph<Node> {
 
     /// Whether the graph mentions `node`.
     pub fn contains(&self, node: &Node) -> bool {
-        self.places.contains_key(node)
+        self.targets.contains_key(node)
     }
 
     /// `node` itself, or an error if the graph does not mention it.
@@ -88,8 +91,15 @@ impl<Node: Clone + Eq + Hash> Graph<Node> {
     where
         Node: Debug,
     {
-        if self.contains(&node) {
-            return Ok(node);
+        self.check(&node).map(|()| node)
+    }
+
+    fn check(&self, node: &Node) -> Result<(), Error>
+    where
+        Node: Debug,
+    {
+        if self.contains(node) {
+            return Ok(());
         }
         Err(Error::InvalidPosition(format!(
             "{} is not in the graph; use one of its nodes, {}",
@@ -111,8 +121,12 @@ impl<Node: Clone + Eq + Hash + Debug + Send + Sync> Game for Graph<Node> {
     type State = Node;
 
     fn successors(&self, node: &Node) -> impl Iterator<Item = Node> {
-        let targets = self.places.get(node).map_or(&[][..], |&place| &self.targets[place]);
+        let targets = self.targets.get(node).map_or(&[][..], Vec::as_slice);
         targets.iter().map(|&place| self.nodes[place].clone())
+    }
+
+    fn validate(&self, node: &Node) -> Result<(), Error> {
+        self.check(node)
     }
 
     fn rules_id(&self) -> String {
@@ -129,8 +143,9 @@ impl<Node: Clone + Eq + Hash + Debug + Send + Sync> NamedMoves for Graph<Node> {
     }
 
     fn apply(&self, from: &Node, to: &Node) -> Result<Node, Error> {
-        let edge = self.places.get(from).zip(self.places.get(to));
-        if edge.is_some_and(|(&from, &to)| self.edges.contains(&(from, to))) {
+        self.check(from)?;
+        let edge = self.targets.get_index_of(from).zip(self.targets.get_index_of(to));
+        if edge.is_some_and(|edge| self.edges.contains(&edge)) {
             return Ok(to.clone());
         }
         let edge = abridged(format_args!("{from:?} to {to:?}"));

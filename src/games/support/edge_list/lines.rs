@@ -1,142 +1,70 @@
-//! The lines of a graph file, and their fields.
+//! The lines of a graph file, and their comments.
 
 use std::fmt::Display;
 
 use crate::error::{Error, abridged};
 
-const SEPARATORS: [char; 3] = [',', ';', '\t'];
-const SPREADSHEET_ERRORS: [&str; 6] = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!"];
-/// The longest come first.
-const ARROWS: [&str; 5] = ["-->", "---", "->", "--", "→"];
-pub(super) const QUOTES: [char; 3] = ['"', '“', '”'];
+pub(super) const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
-/// A line with something on it.
+#[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
-    number: usize,
-    /// Without its comment.
+    /// From 1.
+    pub(super) number: usize,
     pub(super) text: &'a str,
-    /// The same with its blanks, since a tab at the start ends an empty cell.
-    untrimmed: &'a str,
 }
 
-/// A line of an edge list, read as one vertex or two.
-pub(super) struct Row<'a> {
-    pub(super) line: &'a Line<'a>,
-    pub(super) vertices: Vec<&'a str>,
+impl Line<'_> {
+    pub(super) fn reject(self, cause: impl Display) -> Error {
+        let text = abridged(format_args!("{:?}", self.text.trim_matches(is_blank)));
+        Error::InvalidRules(format!("line {}, {text}: {cause}", self.number))
+    }
 }
 
-fn is_blank(character: char) -> bool {
+/// White space, a byte-order mark, or the mark that ends a DOS file.
+pub(super) fn is_blank(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}' | '\u{1a}')
 }
 
-fn is_padding(character: char) -> bool {
+/// What a spreadsheet leaves around its cells.
+pub(super) fn is_padding(character: char) -> bool {
     is_blank(character) || SEPARATORS.contains(&character)
 }
 
-/// The places of the characters outside double quotes.
-fn unquoted(text: &str) -> impl Iterator<Item = (usize, char)> {
-    let mut quoted = false;
-    text.char_indices().filter(move |&(_, character)| {
-        quoted ^= QUOTES.contains(&character);
-        !quoted
+/// Every line, whichever way it ends.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    let texts = text.lines().flat_map(|line| line.split('\r'));
+    texts.zip(1..).map(|(text, number)| Line { number, text })
+}
+
+/// The lines that hold more than a comment, without it and trimmed.
+pub(super) fn content_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    lines(text).filter_map(|line| {
+        let end = comment_signs(line.text).next().unwrap_or(line.text.len());
+        let text = line.text[..end].trim_start_matches(is_blank).trim_end_matches(is_padding);
+        (!text.is_empty()).then_some(Line { text, ..line })
     })
 }
 
-fn split(text: &str, parts_at: impl Fn(char) -> bool) -> Vec<&str> {
-    let (mut fields, mut start) = (Vec::new(), 0);
-    for (at, character) in unquoted(text).filter(|&(_, character)| parts_at(character)) {
-        fields.push(&text[start..at]);
-        start = at + character.len_utf8();
-    }
-    fields.push(&text[start..]);
-    fields
+/// The places of the characters outside double quotes. A quote opens only at the start of a word.
+pub(super) fn unquoted(text: &str) -> impl Iterator<Item = usize> {
+    let mut is_quoted = false;
+    let mut previous = ' ';
+    text.char_indices().filter_map(move |(at, character)| {
+        if character == '"' {
+            is_quoted = !is_quoted && !previous.is_alphanumeric();
+        }
+        previous = character;
+        (!is_quoted).then_some(at)
+    })
 }
 
-fn bare(field: &str) -> &str {
-    field.trim_matches(|it| is_blank(it) || QUOTES.contains(&it))
-}
-
-fn without_comment(text: &str) -> &str {
-    // Inside a word, as in C#, the sign is part of a name.
-    let starts_comment = |&(at, _): &(usize, char)| {
-        ["#", "%", "//"].iter().any(|sign| text[at..].starts_with(sign))
-            && text[..at].chars().next_back().is_none_or(is_blank)
-    };
-    &text[..unquoted(text).find(starts_comment).map_or(text.len(), |(at, _)| at)]
-}
-
-impl<'a> Line<'a> {
-    pub(super) fn all(text: &'a str) -> Result<Vec<Self>, Error> {
-        let mut lines = Vec::new();
-        for (text, number) in text.lines().flat_map(|line| line.split('\r')).zip(1..) {
-            let untrimmed = without_comment(text);
-            let line = Self { number, text: untrimmed.trim_matches(is_blank), untrimmed };
-            let mut cells = text.split(SEPARATORS).map(|cell| cell.trim_matches(is_blank));
-            if cells.any(|cell| SPREADSHEET_ERRORS.contains(&cell)) {
-                let line = Self { text, ..line };
-                return Err(line.reject("a cell holds a spreadsheet's error; correct it"));
-            }
-            let comment =
-                text[untrimmed.len()..].strip_prefix('#').filter(|_| !line.text.is_empty());
-            if comment.is_some_and(|rest| rest.starts_with(|it: char| it.is_ascii_digit())) {
-                return Err(Self { text, ..line }.reject(
-                    "# may start a comment or be in a name; put a space after it, or quote the name",
-                ));
-            }
-            if line.text.contains('\0') {
-                return Err(line.reject("this is not UTF-8 text; save the file as UTF-8"));
-            }
-            if !line.text.chars().all(|it| is_padding(it) || it == '"') {
-                lines.push(line);
-            }
-        }
-        Ok(lines)
-    }
-
-    pub(super) fn reject(&self, cause: impl Display) -> Error {
-        let text = abridged(format_args!("{:?}", self.text));
-        Error::InvalidRules(format!("line {}, {text}: {cause}", self.number))
-    }
-
-    /// Without the attributes in braces that NetworkX adds, and without empty cells at the end.
-    fn content(&self) -> &'a str {
-        let text = self.untrimmed;
-        let attributes = unquoted(text).find(|&(_, it)| it == '{' && self.text.ends_with('}'));
-        text[..attributes.map_or(text.len(), |(at, _)| at)].trim_end_matches(is_padding)
-    }
-
-    /// The comma, semicolon or tab that stands between two of its fields.
-    pub(super) fn separator(&self) -> Option<char> {
-        let text = self.content().trim_start_matches(is_padding);
-        SEPARATORS.into_iter().find(|&sign| unquoted(text).any(|(_, it)| it == sign))
-    }
-
-    /// As a row of a table, in which an empty cell keeps its column.
-    pub(super) fn cells(&self, separator: char) -> Vec<&'a str> {
-        split(self.content(), |it| it == separator).into_iter().map(bare).collect()
-    }
-
-    /// Parted by commas, semicolons or tabs if there are any, and otherwise by spaces.
-    ///
-    /// Empty ones at either end, which spreadsheets leave, are dropped.
-    pub(super) fn fields(&self) -> Result<Vec<&'a str>, Error> {
-        if self.text.matches(QUOTES).count() % 2 == 1 {
-            return Err(self.reject("a quotation mark is not closed; close it"));
-        }
-        let (text, separator) = (self.content().trim_start_matches(is_padding), self.separator());
-        let arrow = unquoted(text).find_map(|(at, _)| {
-            ARROWS.iter().find_map(|arrow| Some(vec![&text[..at], text[at..].strip_prefix(arrow)?]))
-        });
-        let mut fields = match (separator, arrow) {
-            (Some(separator), _) => split(text, |it| it == separator),
-            (None, Some(ends)) if !ARROWS.iter().any(|arrow| ends[1].contains(arrow)) => ends,
-            _ => split(text, is_blank),
-        };
-        if separator.is_none_or(is_blank) {
-            fields.retain(|field| !field.chars().all(is_blank));
-        }
-        Ok(fields.into_iter().map(bare).collect())
-    }
+/// The places where a word starts with `#`, `%` or `//`. Inside a word, as in C#, they mean nothing.
+pub(super) fn comment_signs(text: &str) -> impl Iterator<Item = usize> {
+    unquoted(text).filter(|&at| {
+        let (before, after) = text.split_at(at);
+        (after.starts_with(['#', '%']) || after.starts_with("//"))
+            && before.chars().next_back().is_none_or(is_blank)
+    })
 }
 
 /// A vertex's number, in any spelling that a program gives it, such as `07`, `7.0` or `7.0e+00`.

@@ -1,22 +1,24 @@
-//! Reading a graph from the text forms that people keep.
+//! Reading a graph from a file, with one reader for each format.
 
-mod dimacs;
-mod doubts;
+mod coordinates;
+mod dot;
+mod fields;
+mod format;
 mod graph6;
-mod header;
 mod lines;
 mod pairs;
 
 use std::str::FromStr;
 
-use lines::Line;
+pub use format::GraphFormat;
 
 use crate::error::Error;
 
-/// A graph as a file gives it: an edge list, DIMACS or graph6, told apart by their content.
+/// A graph as a file gives it, in any [`GraphFormat`].
 ///
 /// Its vertices are numbered from 0, and keep the file's own names and numbers as their
-/// [`name`](Self::name). A line that is wrong or ambiguous gives an error with its number.
+/// [`name`](Self::name). Parsing fails on a line that is wrong or ambiguous, and gives its number.
+/// To name the format, or to read a file of several graphs, use [`GraphFormat`].
 ///
 /// ```
 /// use impartial::games::{EdgeList, NodeKayles};
@@ -29,14 +31,18 @@ use crate::error::Error;
 /// assert_eq!(list.name(picks[0]), "Bonn");
 ///
 /// let token = list.token_game();
-/// assert_eq!(Solver::new(&token).outcome(&token.position("Oslo".into())?)?, Outcome::Loss);
+/// assert_eq!(Solver::new(&token).outcome(&"Oslo".into())?, Outcome::Loss);
 /// # Ok::<(), impartial::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EdgeList {
     names: Names,
-    edges: Vec<(usize, usize)>,
+    edges: Vec<Edge>,
 }
+
+type Edge = (usize, usize);
+
+type IndexSet<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Names {
@@ -44,8 +50,39 @@ enum Names {
     Listed(Vec<String>),
 }
 
+impl Names {
+    /// Stating a count costs a file nothing, so the count needs a limit of its own.
+    fn numbered(first: usize, count: u64) -> Result<Self, Error> {
+        const MOST_VERTICES: u64 = 1 << 24;
+
+        if count > MOST_VERTICES {
+            return Err(Error::TooLarge(format!(
+                "a graph file may have {MOST_VERTICES} vertices; use a smaller one"
+            )));
+        }
+        Ok(Self::Numbered { first, count: count as usize })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Direction {
+    OneWay,
+    BothWays,
+}
+
 impl EdgeList {
-    /// The number of vertices. In an edge list, they are those that it mentions.
+    fn new(names: Names, edges: Vec<Edge>, direction: Direction) -> Self {
+        let mut distinct = IndexSet::default();
+        for (from, to) in edges {
+            distinct.insert((from, to));
+            if direction == Direction::BothWays {
+                distinct.insert((to, from));
+            }
+        }
+        Self { names, edges: distinct.into_iter().collect() }
+    }
+
+    /// The number of vertices. In an edge list or DOT, they are those that it mentions.
     pub fn vertex_count(&self) -> usize {
         match &self.names {
             Names::Numbered { count, .. } => *count,
@@ -53,7 +90,9 @@ impl EdgeList {
         }
     }
 
-    /// The edges as `(from, to)`, each once, in the file's order. Those of graph6 go both ways.
+    /// The edges as `(from, to)`, each once, in the file's order.
+    ///
+    /// Those of graph6, sparse6, a DOT `graph` and a symmetric matrix go both ways.
     pub fn edges(&self) -> impl Iterator<Item = (usize, usize)> {
         self.edges.iter().copied()
     }
@@ -76,23 +115,6 @@ impl FromStr for EdgeList {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let lines = Line::all(text)?;
-        let (names, mut edges) = if lines.is_empty() {
-            return Err(Error::InvalidRules(
-                "the text holds no graph; write one edge on each line, as in a b".into(),
-            ));
-        } else if dimacs::is_form_of(&lines) {
-            dimacs::read(&lines)?
-        } else if graph6::is_form_of(&lines) {
-            graph6::read(&lines)?
-        } else {
-            pairs::read(&lines)?
-        };
-        let mut seen = foldhash::HashSet::default();
-        edges.retain(|&edge| seen.insert(edge));
-        Ok(Self { names, edges })
+        GraphFormat::of(text)?.read(text)
     }
 }
-
-/// What the reader of each form gives. Edges may repeat.
-type Read = Result<(Names, Vec<(usize, usize)>), Error>;
