@@ -1,4 +1,6 @@
 //! Maps the P-positions of Ferguson's game from its rules, and checks the parity rule.
+//!
+//! With the feature `rules` it also finds that rule by itself, and proves it for all sizes.
 
 mod common;
 
@@ -79,5 +81,22 @@ fn run(args: &Args) -> common::Result {
         return Err(format!("the parity rule fails at {boxes}").into());
     }
     let losses = Boxes::up_to(m, n).filter(is_lost).count();
-    Ok(writeln!(out, "\n{losses} P-positions: exactly those with both boxes odd.")?)
+    writeln!(out, "\n{losses} P-positions: exactly those with both boxes odd.")?;
+    #[cfg(feature = "rules")]
+    prove(&args.limits.limits(), &mut out)?;
+    Ok(())
+}
+
+/// Finds the rule under each convention from the moves alone, and proves it for all sizes.
+#[cfg(feature = "rules")]
+fn prove(limits: &impartial::Limits, out: &mut impl Write) -> common::Result {
+    use impartial::Play;
+    use impartial::games::PileGame;
+
+    let game: PileGame = "piles m, n if m >= 1 and n >= 1
+                          move to k, m - k
+                          move to k, n - k"
+        .parse()?;
+    writeln!(out, "Proved for all sizes: {}.", game.rule(Play::Normal, limits)?)?;
+    Ok(writeln!(out, "Under misère play: {}.", game.rule(Play::Misere, limits)?)?)
 }

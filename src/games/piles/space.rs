@@ -1,0 +1,145 @@
+//! Tables of a game on piles.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::{PileGame, Position};
+use crate::control::Job;
+use crate::error::Error;
+use crate::rule::{Layout, Meter, Notation, Plan, Region, Sizes, index_in, sizes_at, volume};
+use crate::solver::Solver;
+use crate::space::Space;
+use crate::table::Tabulation;
+
+/// The positions of a [`PileGame`] with each pile at most a bound, in ascending order.
+///
+/// [`Solver::tabulate_piles`] makes one.
+#[derive(Clone)]
+pub struct PileSpace {
+    notation: Arc<Notation>,
+    sides: Vec<u64>,
+    /// For each 64 cells of the box: the positions before them, and a bit for each that is one.
+    blocks: Vec<(usize, u64)>,
+    size: usize,
+}
+
+/// # Games on piles
+impl Solver<PileGame> {
+    /// Starts a table of the positions with each pile at most its bound. The
+    /// [predecessors](Tabulation::predecessors) are derived from the rules.
+    ///
+    /// It fails unless there is one bound for each pile, or if the box passes a limit.
+    ///
+    /// ```
+    /// use impartial::Solver;
+    /// use impartial::games::PileGame;
+    ///
+    /// let game: PileGame = "piles n; move to n - k if k in {1, 3, 4}".parse()?;
+    /// let table = Solver::new(game).tabulate_piles(&[9])?.outcomes()?;
+    /// assert!(table.losses().map(|loss| loss[0]).eq([0, 2, 7, 9]));
+    /// # Ok::<(), impartial::Error>(())
+    /// ```
+    #[expect(clippy::type_complexity, reason = "a closure's type has no shorter name")]
+    pub fn tabulate_piles(
+        &mut self,
+        most: &[u64],
+    ) -> Result<
+        Tabulation<'_, PileGame, PileSpace, impl Fn(&Position) -> Vec<Position> + Sync + use<>>,
+        Error,
+    > {
+        let space = self.with_job(|game, _, job| PileSpace::new(&game.notation, most, job))?;
+        // They go with this table and not with the space, which a solver of another game may use.
+        let plans = space.notation.predecessors_within(&space.sides)?;
+        Ok(self
+            .tabulate(space)
+            .predecessors(move |position: &Position| solutions(&plans, position)))
+    }
+}
+
+fn solutions(plans: &[Plan], given: &[u64]) -> Vec<Position> {
+    let mut all = Vec::new();
+    for plan in plans {
+        let mut cursor = plan.solutions(given);
+        while let Some(sizes) = cursor.advance() {
+            all.push(Position::narrowed(sizes));
+        }
+    }
+    all
+}
+
+impl PileSpace {
+    fn new(notation: &Arc<Notation>, most: &[u64], job: &Job) -> Result<Self, Error> {
+        notation.validate_bounds(most)?;
+        let bounds = most.iter().zip(notation.largest_sizes());
+        let sides: Vec<u64> = bounds.map(|(&most, all)| most.min(all).saturating_add(1)).collect();
+        let (mut blocks, mut memory) = (Vec::new(), job.reservation());
+        job.resize(&mut blocks, volume(&sides).div_ceil(64), (0, 0u64), &mut memory)?;
+
+        let mut meter = Meter::new(job, u64::MAX);
+        for plan in notation.positions_within(&sides)? {
+            let mut cursor = plan.solutions(&[]);
+            while let Some(line) = cursor.next_line(&sides) {
+                for cell in line.cells() {
+                    meter.spend(1)?;
+                    blocks[cell / 64].1 |= 1 << (cell % 64);
+                }
+            }
+        }
+        let mut size = 0;
+        for (before, bits) in &mut blocks {
+            *before = size;
+            size += bits.count_ones() as usize;
+        }
+        Ok(Self { notation: Arc::clone(notation), sides, blocks, size })
+    }
+}
+
+impl Space for PileSpace {
+    type State = Position;
+
+    fn size(&self) -> usize {
+        self.size
+    }
+
+    fn index_of(&self, position: &Position) -> Option<usize> {
+        let mut pairs = position.iter().zip(&self.sides);
+        if position.len() != self.sides.len() || pairs.any(|(size, side)| size >= side) {
+            return None;
+        }
+        let cell = index_in(&self.sides, position.iter().copied());
+        let ((before, bits), bit) = (self.blocks[cell / 64], 1 << (cell % 64));
+        (bits & bit != 0).then(|| before + (bits & (bit - 1)).count_ones() as usize)
+    }
+
+    fn state_at(&self, index: usize) -> Position {
+        let block = self.blocks.partition_point(|&(before, _)| before <= index) - 1;
+        let (before, bits) = self.blocks[block];
+        let later = (before..index).fold(bits, |bits, _| bits & (bits - 1));
+        Position::new(sizes_at(&self.sides, 64 * block + later.trailing_zeros() as usize))
+    }
+}
+
+impl Layout for PileSpace {
+    fn sizes(position: &Position) -> Sizes {
+        Sizes::from_slice(position)
+    }
+
+    fn state(sizes: &[u64]) -> Position {
+        Position::new(sizes.into())
+    }
+
+    fn corners(&self) -> [Sizes; 2] {
+        [Sizes::from_elem(0, self.sides.len()), self.sides.iter().map(|side| side - 1).collect()]
+    }
+
+    fn region(&self) -> Region {
+        let notation = Arc::clone(&self.notation);
+        Region::Where(Arc::new(move |sizes| notation.is_position(sizes)))
+    }
+}
+
+impl fmt::Debug for PileSpace {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "PileSpace({} positions up to {:?})", self.size, self.corners()[1])
+    }
+}

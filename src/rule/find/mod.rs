@@ -1,0 +1,180 @@
+//! The search for a rule: list small losses, guess, check, and try again with a larger table.
+
+mod small_cases;
+
+pub(crate) use small_cases::Search;
+
+use super::digits::{Alphabet, Automaton, Numeration};
+use super::guess::{self, Periodic, Sample};
+use super::linear::volume;
+use super::meter::Meter;
+use super::notation::Notation;
+use super::proof::{self, Losses};
+use crate::error::Error;
+use crate::values::Play;
+
+/// The positions of the first table. Each later one has about four times as many.
+const FIRST_VOLUME: usize = 64;
+/// A check may always take this many steps, and more once the tables have taken more.
+const STEPS_FOR_A_CHECK: u64 = 1 << 26;
+/// The losses that an automaton must get right before it is worth a check.
+const SPOT_CHECKS: usize = 64;
+
+pub(super) fn find(
+    notation: &Notation,
+    play: Play,
+    meter: &mut Meter<'_>,
+) -> Result<Losses, Error> {
+    let only_shrinks = notation.only_shrinks();
+    if !only_shrinks && !proof::play_ends(notation, meter)? {
+        return Err(Error::InvalidRules(
+            "no rule is proved, because play may never end: no weighted sum of the piles, largest \
+             pile or distance to a bound, nor several in order, falls with every move; a `Solver` \
+             can still search single positions"
+                .into(),
+        ));
+    }
+    let mut finder =
+        Finder { notation, play, only_shrinks, reach: 0, tried: Vec::new(), refuted: Vec::new() };
+    finder.run(meter).map_err(|error| match error {
+        Error::TooLarge(cause) => Error::TooLarge(format!("{cause}; {}", finder.report())),
+        error => error.with_note(finder.report()),
+    })
+}
+
+/// The sides of the largest table of about `most` positions, and a power of two that none exceeds.
+pub(super) fn table_shape(largest_sizes: &[u64], most: usize) -> (u64, Vec<u64>) {
+    let sides = |reach: u64| Vec::from_iter(largest_sizes.iter().map(|&it| it.min(reach - 1) + 1));
+    let mut reach = 2;
+    while reach < most as u64 && volume(&sides(2 * reach)) <= most {
+        reach *= 2;
+    }
+    (reach, sides(reach))
+}
+
+struct Finder<'a> {
+    notation: &'a Notation,
+    play: Play,
+    only_shrinks: bool,
+    /// That of the latest complete table.
+    reach: u64,
+    /// Each numeration with the number of digits that it was last tried on.
+    tried: Vec<(Numeration, usize)>,
+    refuted: Vec<Automaton>,
+}
+
+impl Finder<'_> {
+    fn run(&mut self, meter: &mut Meter<'_>) -> Result<Losses, Error> {
+        let largest_sizes = self.notation.largest_sizes();
+        let mut most = FIRST_VOLUME;
+        loop {
+            let (reach, sides) = table_shape(&largest_sizes, most);
+            if reach > self.reach {
+                let sample = Sample::new(reach, sides);
+                if let Some(losses) = meter.scoped(|meter| self.round(sample, meter))? {
+                    return Ok(losses);
+                }
+            }
+            most = most.checked_mul(4).ok_or(Error::TooLarge("no table can be larger".into()))?;
+        }
+    }
+
+    fn round(
+        &mut self,
+        mut sample: Sample,
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<Losses>, Error> {
+        let Self { notation, play, .. } = *self;
+        if self.only_shrinks {
+            small_cases::sieve(notation, play, &mut sample, meter)?;
+        } else {
+            Search::new(notation, play).fill(&mut sample, meter)?;
+        }
+        self.reach = sample.reach;
+
+        let steps = STEPS_FOR_A_CHECK.max(4 * meter.spent());
+        for way in self.ways_to_guess(&sample) {
+            let found = meter.attempt(steps, |meter| self.try_way(way, &sample, meter))?;
+            if found.is_some() {
+                return Ok(found);
+            }
+        }
+        Ok(None)
+    }
+
+    /// Those that have something new to go on, the likeliest first.
+    fn ways_to_guess(&mut self, sample: &Sample) -> Vec<Way> {
+        let mut ways =
+            Vec::from_iter(Alphabet::new(Numeration::BINARY, sample.piles()).map(Way::Periods));
+        ways.extend(guess::alphabets_for_pairs(sample).into_iter().map(Way::ShiftedPairs));
+        for alphabet in guess::alphabets(sample.piles()) {
+            let attempt = (alphabet.numeration, guess::whole_digits(sample, alphabet));
+            if (attempt.1 >= 3 || attempt.0 == Numeration::BINARY) && !self.tried.contains(&attempt)
+            {
+                self.tried.retain(|earlier| earlier.0 != attempt.0);
+                self.tried.push(attempt);
+                ways.push(Way::Merging(alphabet));
+            }
+        }
+        ways.push(Way::Sequence);
+        ways
+    }
+
+    fn try_way(
+        &mut self,
+        way: Way,
+        sample: &Sample,
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<Losses>, Error> {
+        let guess = match way {
+            Way::Periods(alphabet) => {
+                match Periodic::fit(sample, sample.reach / 2, false, meter)? {
+                    Some(periodic) => Some(periodic.automaton(alphabet, meter)?),
+                    None => None,
+                }
+            }
+            Way::ShiftedPairs(alphabet) => Some(guess::shifted_pairs(alphabet, meter)?),
+            Way::Merging(alphabet) => guess::merge_prefixes(sample, alphabet, meter)?,
+            Way::Sequence => {
+                let Some(sequence) = guess::fit_sequence(sample) else { return Ok(None) };
+                return sequence.check(self.notation, self.play, meter);
+            }
+        };
+        let Some(guess) = guess.filter(|it| fits(it, sample) && !self.refuted.contains(it)) else {
+            return Ok(None);
+        };
+        let losses = proof::check(self.notation, self.play, &guess, meter)?;
+        if losses.is_none() {
+            self.refuted.push(guess);
+        }
+        Ok(losses)
+    }
+
+    fn report(&self) -> String {
+        let way_out = "a `Solver` can still search or tabulate small positions";
+        if self.reach == 0 {
+            return format!("no rule is proved, as the first table was not finished; {way_out}");
+        }
+        format!(
+            "no rule is proved: periods and automata in {} numerations were tried on the positions \
+             with piles below {}, and {} guesses were refuted; {way_out}",
+            self.tried.len(),
+            self.reach,
+            self.refuted.len(),
+        )
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Way {
+    Periods(Alphabet),
+    ShiftedPairs(Alphabet),
+    Merging(Alphabet),
+    Sequence,
+}
+
+/// Whether `guess` accepts some losses from all over `sample`.
+fn fits(guess: &Automaton, sample: &Sample) -> bool {
+    let mut spread = sample.entries().rev().step_by(1 + sample.len() / SPOT_CHECKS);
+    spread.all(|(sizes, _)| guess.label(sizes) != 0)
+}

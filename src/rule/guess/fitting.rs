@@ -1,0 +1,187 @@
+//! Fitting patterns to part of a table, and testing them on all of it.
+
+use std::collections::BTreeSet;
+
+use super::pattern::Pattern;
+use super::recurrences::Recurrences;
+use super::{Guess, Periodic, Region, Sample, alphabets, merge_prefixes};
+use crate::control::{Job, Limits};
+use crate::error::Error;
+use crate::rule::digits::{Alphabet, Numeration};
+use crate::rule::linear::{Sizes, sizes_at, volume};
+use crate::rule::meter::Meter;
+use crate::values::Outcome;
+
+/// A pattern must predict at least this many positions more than it has numbers.
+const LEAST_EVIDENCE: usize = 20;
+/// Patterns are fitted to at most this many positions, and tested on any number.
+const LARGEST_SAMPLE: usize = 1 << 23;
+
+/// What the labels of a table stand for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Labels {
+    /// Places in [`OUTCOMES`](Self::OUTCOMES).
+    Outcomes,
+    Values,
+}
+
+impl Labels {
+    pub(super) const OUTCOMES: [Outcome; 3] = [Outcome::Win, Outcome::Loss, Outcome::Draw];
+
+    pub(super) fn of_outcome(outcome: Outcome) -> u64 {
+        Self::OUTCOMES.iter().take_while(|&&other| other != outcome).count() as u64
+    }
+}
+
+/// A table without its types.
+pub(super) struct Cells<'a> {
+    pub(super) labels: Labels,
+    pub(super) len: usize,
+    pub(super) corners: [Sizes; 2],
+    pub(super) region: Region,
+    pub(super) position: &'a dyn Fn(usize) -> Sizes,
+    pub(super) label: &'a dyn Fn(&[u64]) -> Option<u64>,
+}
+
+pub(super) fn fit(cells: &Cells<'_>, limits: &Limits) -> Result<Option<Guess>, Error> {
+    let job = Job::new(limits);
+    let meter = &mut Meter::new(&job, u64::MAX);
+    let [least, largest] = &cells.corners;
+    // Sizes past a `u64` show as its largest value.
+    if largest.contains(&u64::MAX) {
+        return Ok(None);
+    }
+    let sides: Vec<u64> = least.iter().zip(largest).map(|(least, most)| most - least + 1).collect();
+    let mut distinct = BTreeSet::new();
+    distinct.extend(&sides);
+    // First let all piles grow. Failing that, keep the shortest ones within the table.
+    for shortest_free in distinct {
+        let fitter = Fitter { cells, sides: &sides, shortest_free };
+        let widest = shortest_free - shortest_free.div_ceil(8);
+        let doubling = (2..u64::BITS).map(|power| 1 << power).take_while(|&reach| reach < widest);
+        for reach in doubling.chain([widest]).filter(|&reach| reach >= 2) {
+            if let Some(guess) = meter.scoped(|meter| fitter.fit_below(reach, meter))? {
+                return Ok(Some(guess));
+            }
+        }
+    }
+    Ok(None)
+}
+
+struct Fitter<'a> {
+    cells: &'a Cells<'a>,
+    /// How many sizes of each pile the table has.
+    sides: &'a [u64],
+    /// The guess says nothing of larger sizes of a pile whose side is shorter than this.
+    shortest_free: u64,
+}
+
+impl Fitter<'_> {
+    fn fit_below(&self, reach: u64, meter: &mut Meter<'_>) -> Result<Option<Guess>, Error> {
+        let mut sample = Sample::new(reach, self.sides.iter().map(|&it| it.min(reach)).collect());
+        if volume(&sample.sides) > LARGEST_SAMPLE {
+            return Ok(None);
+        }
+        for index in 0..volume(&sample.sides) {
+            meter.spend(2)?;
+            let steps = sizes_at(&sample.sides, index);
+            match self.label(&steps) {
+                0 => {}
+                label => sample.push(&steps, label, meter)?,
+            }
+        }
+        for way in self.ways() {
+            if let Some(pattern) = meter.scoped(|meter| self.pattern(way, &sample, meter))? {
+                let guess = self.guess(pattern, reach);
+                if self.passes(&guess, meter)? {
+                    return Ok(Some(guess));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// The label at so many `steps` above the least corner, or 0 where there is no position.
+    fn label(&self, steps: &[u64]) -> u64 {
+        if steps.iter().zip(self.sides).any(|(step, side)| step >= side) {
+            return 0;
+        }
+        let mut sizes: Sizes =
+            steps.iter().zip(&self.cells.corners[0]).map(|(a, b)| a + b).collect();
+        // Mirrored into a whole grid, a sorted table keeps its periods.
+        if matches!(self.cells.region, Region::Ascending) {
+            sizes.sort_unstable();
+        }
+        (self.cells.label)(&sizes).unwrap_or(0)
+    }
+
+    /// The plainest first.
+    fn ways(&self) -> Vec<Way> {
+        let piles = self.sides.len();
+        let has_values = self.cells.labels == Labels::Values;
+        let mut ways = vec![Way::Periods { may_gain: false }];
+        ways.extend(has_values.then_some(Way::Periods { may_gain: true }));
+        ways.extend(alphabets(piles).map(Way::Merging));
+        let bases = [2, 3].into_iter().filter_map(|it| Alphabet::new(Numeration::base(it), piles));
+        ways.extend(bases.filter(|_| has_values).map(Way::Recurrences));
+        ways
+    }
+
+    fn pattern(
+        &self,
+        way: Way,
+        sample: &Sample,
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<Pattern>, Error> {
+        Ok(match way {
+            Way::Periods { may_gain } => {
+                Periodic::fit(sample, self.shortest_free / 2, may_gain, meter)?
+                    .map(Pattern::Periods)
+            }
+            Way::Merging(alphabet) => {
+                merge_prefixes(sample, alphabet, meter)?.map(Pattern::Automaton)
+            }
+            Way::Recurrences(alphabet) => {
+                let values = |steps: &[u64]| self.label(steps);
+                Recurrences::fit(&values, sample.reach, alphabet, meter)?.map(Pattern::Recurrences)
+            }
+        })
+    }
+
+    fn guess(&self, pattern: Pattern, reach: u64) -> Guess {
+        let Cells { labels, len, corners, region, .. } = self.cells;
+        Guess {
+            pattern,
+            labels: *labels,
+            region: region.clone(),
+            corners: corners.clone(),
+            may_grow: self.sides.iter().map(|&side| side >= self.shortest_free).collect(),
+            fitted_reach: reach,
+            checked: *len,
+        }
+    }
+
+    /// Whether `guess` is much shorter than the table, and yet agrees with all of it.
+    fn passes(&self, guess: &Guess, meter: &mut Meter<'_>) -> Result<bool, Error> {
+        let Cells { len, position, label, .. } = *self.cells;
+        let size = guess.pattern.size();
+        if len < size.saturating_add(size.max(LEAST_EVIDENCE)) {
+            return Ok(false);
+        }
+        // A wrong guess is likeliest to fail on the largest positions.
+        for sizes in (0..len).rev().map(position) {
+            meter.spend(8)?;
+            if guess.label(&sizes) != label(&sizes) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Way {
+    Periods { may_gain: bool },
+    Merging(Alphabet),
+    Recurrences(Alphabet),
+}

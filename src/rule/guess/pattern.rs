@@ -1,0 +1,180 @@
+//! A pattern that a table follows.
+
+use std::fmt;
+
+use super::fitting::Labels;
+use super::recurrences::Recurrences;
+use super::{Periodic, Region};
+use crate::rule::digits::Automaton;
+use crate::rule::linear::Sizes;
+use crate::rule::text::joined;
+use crate::values::{Nimber, Outcome};
+
+/// The longest period that is printed in full.
+const LONGEST_LISTED: usize = 100;
+
+/// A pattern that fits a whole table, from [`guess_rule`](crate::table::Table::guess_rule).
+///
+/// It is not proved, and may be wrong beyond the table. It prints what it is and how far it was
+/// checked.
+///
+/// ```
+/// use impartial::games::FnGame;
+/// use impartial::{Limits, Nimber, Solver};
+///
+/// let at_most_half = FnGame::new(|&n: &u32| n.div_ceil(2)..n);
+/// let table = Solver::new(at_most_half).tabulate(0..=1000).values()?;
+/// let guess = table.guess_rule(&Limits::default())?.expect("a pattern");
+/// assert!(guess.to_string().contains("g(2n) = n, g(2n + 1) = g(n)"));
+/// assert_eq!(guess.value(&[2_000_000_001]), Some(Nimber::new(500_000_000)));
+/// # Ok::<(), impartial::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Guess {
+    /// It counts each pile from its least size in the table.
+    pub(super) pattern: Pattern,
+    pub(super) labels: Labels,
+    pub(super) region: Region,
+    pub(super) corners: [Sizes; 2],
+    /// For each pile, whether the guess goes on past the table.
+    pub(super) may_grow: Vec<bool>,
+    pub(super) fitted_reach: u64,
+    pub(super) checked: usize,
+}
+
+#[derive(Clone)]
+pub(super) enum Pattern {
+    Periods(Periodic),
+    Automaton(Automaton),
+    Recurrences(Recurrences),
+}
+
+impl Pattern {
+    /// About how many entries of a table it could match by chance.
+    pub(super) fn size(&self) -> usize {
+        match self {
+            Self::Periods(periodic) => periodic.labels.len(),
+            Self::Automaton(automaton) => 2 * automaton.next.len(),
+            Self::Recurrences(recurrences) => 2 * recurrences.len(),
+        }
+    }
+}
+
+impl Guess {
+    /// Who wins with these piles, if the pattern goes on.
+    ///
+    /// `None` if they are no position of the table's kind: too few or too many, below a range's
+    /// start, or not ascending for a [`Sorted`](crate::space::Sorted). Also where the pattern was
+    /// found only for the sizes that a short side of the table has, and a pile is past those.
+    pub fn outcome(&self, piles: &[u64]) -> Option<Outcome> {
+        match self.labels {
+            Labels::Outcomes => Labels::OUTCOMES.get(self.label(piles)? as usize).copied(),
+            Labels::Values => self.value(piles).map(Nimber::outcome),
+        }
+    }
+
+    /// The Grundy value, if the pattern goes on.
+    ///
+    /// `None` where [`outcome`](Self::outcome) is, for a guess from a table of outcomes, and for a
+    /// value past `u64::MAX`.
+    pub fn value(&self, piles: &[u64]) -> Option<Nimber> {
+        self.label(piles).filter(|_| self.labels == Labels::Values).map(Nimber::new)
+    }
+
+    pub(super) fn label(&self, sizes: &[u64]) -> Option<u64> {
+        let [least, largest] = &self.corners;
+        let is_covered = |pile: usize| {
+            sizes[pile] >= least[pile] && (self.may_grow[pile] || sizes[pile] <= largest[pile])
+        };
+        let is_position = match &self.region {
+            Region::All => true,
+            Region::Ascending => sizes.is_sorted(),
+            Region::Where(is_position) => is_position(sizes),
+        };
+        if sizes.len() != least.len() || !is_position || !(0..sizes.len()).all(is_covered) {
+            return None;
+        }
+        let steps: Sizes = sizes.iter().zip(least).map(|(size, least)| size - least).collect();
+        match &self.pattern {
+            Pattern::Periods(periodic) => periodic.label(&steps),
+            Pattern::Automaton(automaton) => Some(automaton.label(&steps).into()),
+            Pattern::Recurrences(recurrences) => recurrences.value(&steps),
+        }
+    }
+
+    fn names(&self) -> Vec<String> {
+        match self.may_grow.len() {
+            1 => vec!["n".into()],
+            piles @ ..=6 => ('a'..='f').take(piles).map(String::from).collect(),
+            piles => (1..=piles).map(|pile| format!("x{pile}")).collect(),
+        }
+    }
+
+    fn periods_text(&self, periodic: &Periodic, names: &[String]) -> String {
+        let mut parts = Vec::new();
+        for (pile, period) in periodic.periods.iter().enumerate().filter(|it| self.may_grow[it.0]) {
+            let (name, start) = (&names[pile], self.corners[0][pile] + period.start);
+            let gain = if period.gain > 0 {
+                format!(", adding {} each time", period.gain)
+            } else {
+                String::new()
+            };
+            parts.push(format!("period {} from {name} = {start}{gain}", period.length));
+        }
+        let mut text = parts.join(" and ");
+        if let [period] = periodic.periods[..]
+            && period.length as usize <= LONGEST_LISTED
+        {
+            let written = |&label: &u64| match self.labels {
+                Labels::Outcomes => ["N", "P", "D"][label as usize].into(),
+                Labels::Values => label.to_string(),
+            };
+            text += ": ";
+            text += &joined(periodic.labels[period.start as usize..].iter().map(written), " ");
+        }
+        text
+    }
+}
+
+impl fmt::Display for Guess {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names = self.names();
+        let [least, largest] = &self.corners;
+        let subject = if self.labels == Labels::Values { "values" } else { "outcomes" };
+        write!(f, "a guess, not proved: the {subject} ")?;
+        match &self.pattern {
+            Pattern::Periods(periodic) => {
+                write!(f, "have {}", self.periods_text(periodic, &names))?
+            }
+            Pattern::Recurrences(recurrences) => write!(f, "follow {}", recurrences.text(&names))?,
+            Pattern::Automaton(automaton) => write!(
+                f,
+                "are those of an automaton of {} states that reads {} in {}",
+                automaton.len(),
+                names.join(", "),
+                automaton.alphabet.numeration,
+            )?,
+        }
+        for (pile, name) in names.iter().enumerate() {
+            if least[pile] > 0 && !matches!(self.pattern, Pattern::Periods(_)) {
+                write!(f, ", with {name} counted from {} as 0", least[pile])?;
+            }
+            if !self.may_grow[pile] {
+                write!(f, ", while {name} <= {}", largest[pile])?;
+            }
+        }
+        write!(
+            f,
+            "; fitted on the first {} sizes, and checked on all {} positions up to {}",
+            self.fitted_reach,
+            self.checked,
+            joined(largest, ", "),
+        )
+    }
+}
+
+impl fmt::Debug for Guess {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Guess({self})")
+    }
+}

@@ -1,0 +1,150 @@
+//! Guessing that the labels repeat along each pile, perhaps with a constant added each time.
+
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
+
+use super::Sample;
+use crate::error::Error;
+use crate::rule::digits::{Alphabet, Automaton};
+use crate::rule::linear::{index_in, volume};
+use crate::rule::meter::Meter;
+
+/// From `start` on, adding `length` to a pile adds `gain` to the label.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Period {
+    pub(crate) start: u64,
+    pub(crate) length: u64,
+    pub(crate) gain: u64,
+}
+
+impl Period {
+    /// The least size that is like `size`, and how many periods lie between them.
+    fn reduce(self, size: u64) -> (u64, u64) {
+        match size.checked_sub(self.start) {
+            Some(beyond) => (self.start + beyond % self.length, beyond / self.length),
+            None => (size, 0),
+        }
+    }
+}
+
+/// A period for each pile, and the labels up to where all of them repeat.
+#[derive(Clone, Debug)]
+pub(crate) struct Periodic {
+    pub(crate) periods: Vec<Period>,
+    sides: Vec<u64>,
+    pub(crate) labels: Vec<u64>,
+}
+
+impl Periodic {
+    /// Looks for periods whose first turn ends by `latest_end`. With `may_gain`, a label may grow.
+    pub(crate) fn fit(
+        sample: &Sample,
+        latest_end: u64,
+        may_gain: bool,
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<Self>, Error> {
+        let mut periods = Vec::new();
+        for (pile, &side) in sample.sides.iter().enumerate() {
+            let period = match side < sample.reach {
+                true => Some(Period { start: side, length: 1, gain: 0 }),
+                false => period_along(sample, pile, latest_end, may_gain, meter)?,
+            };
+            let Some(period) = period else { return Ok(None) };
+            periods.push(period);
+        }
+        let sides: Vec<u64> = periods.iter().map(|period| period.start + period.length).collect();
+        meter.hold(volume(&sides), size_of::<u64>())?;
+        let mut labels = vec![0; volume(&sides)];
+        for (sizes, label) in sample.entries() {
+            if sizes.iter().zip(&sides).all(|(size, side)| size < side) {
+                labels[index_in(&sides, sizes.iter().copied())] = label;
+            }
+        }
+        Ok(Some(Self { periods, sides, labels }))
+    }
+
+    /// `None` if it is too large for a `u64`.
+    pub(crate) fn label(&self, sizes: &[u64]) -> Option<u64> {
+        let reduced = self.periods.iter().zip(sizes).map(|(period, &size)| period.reduce(size).0);
+        let mut label = self.labels[index_in(&self.sides, reduced)];
+        for (period, &size) in self.periods.iter().zip(sizes) {
+            label = label.checked_add(period.reduce(size).1.checked_mul(period.gain)?)?;
+        }
+        Some(label)
+    }
+
+    /// The set of the positions whose label is not 0, in an ordinary base. No period may gain.
+    pub(crate) fn automaton(
+        &self,
+        alphabet: Alphabet,
+        meter: &mut Meter<'_>,
+    ) -> Result<Automaton, Error> {
+        let base = alphabet.numeration.digits() as u64;
+        let mut step = |sizes: &[u32], letter: usize, next: &mut Vec<u32>| {
+            for ((&size, digit), period) in
+                sizes.iter().zip(alphabet.digits(letter)).zip(&self.periods)
+            {
+                next.push(period.reduce(u64::from(size) * base + digit as u64).0 as u32);
+            }
+        };
+        let label = |sizes: &[u32]| {
+            u32::from(self.labels[index_in(&self.sides, sizes.iter().copied().map(u64::from))] != 0)
+        };
+        Automaton::explore(alphabet, &vec![0; alphabet.piles], &mut step, &label, meter)
+    }
+}
+
+fn period_along(
+    sample: &Sample,
+    pile: usize,
+    latest_end: u64,
+    may_gain: bool,
+    meter: &mut Meter<'_>,
+) -> Result<Option<Period>, Error> {
+    let side = sample.sides[pile] as usize;
+    meter.spend(sample.len() + side / 2)?;
+    meter.hold(side, 4 * size_of::<u64>())?;
+    // A checksum of the labels at each size of the pile. It is linear, so it gains when they do.
+    let mut sums = vec![0u64; side];
+    // The labels where all other piles are empty.
+    let mut edge = vec![0u64; side];
+    for (sizes, label) in sample.entries() {
+        let others = sizes.iter().enumerate().map(|(at, &size)| if at == pile { 0 } else { size });
+        let place = index_in(&sample.sides, others);
+        let weight = FixedState::with_seed(0).hash_one(place) | 1;
+        let size = sizes[pile] as usize;
+        sums[size] = sums[size].wrapping_add(weight.wrapping_mul(label));
+        if place == 0 {
+            edge[size] = label;
+        }
+    }
+    if may_gain {
+        sums = sums.windows(2).map(|pair| pair[1].wrapping_sub(pair[0])).collect();
+    }
+    let found = repetition(&sums).filter(|&(start, length)| (start + length) as u64 <= latest_end);
+    Ok(found.and_then(|(start, length)| {
+        let gain = edge[start + length].checked_sub(edge[start])?;
+        Some(Period { start: start as u64, length: length as u64, gain })
+    }))
+}
+
+/// The start and length of the period that ends soonest, among those seen twice in full.
+fn repetition(items: &[u64]) -> Option<(usize, usize)> {
+    // Knuth, Morris and Pratt's borders, taken from the end, give the least period of each tail.
+    let from_end = |at: usize| items[items.len() - 1 - at];
+    let mut borders = vec![0; items.len() + 1];
+    let mut best: Option<(usize, usize)> = None;
+    for len in 2..=items.len() {
+        let mut border = borders[len - 1];
+        while border > 0 && from_end(border) != from_end(len - 1) {
+            border = borders[border];
+        }
+        borders[len] = border + usize::from(from_end(border) == from_end(len - 1));
+        let (start, length) = (items.len() - len, len - borders[len]);
+        if 2 * length <= len && best.is_none_or(|best| start + length < best.0 + best.1) {
+            best = Some((start, length));
+        }
+    }
+    best
+}

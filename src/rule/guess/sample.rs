@@ -1,0 +1,47 @@
+//! The small cases that a guess is made from.
+
+use crate::error::Error;
+use crate::rule::meter::Meter;
+
+/// A label for each position with every pile below `reach`. Only those that are not 0 are listed.
+pub(crate) struct Sample {
+    pub(crate) reach: u64,
+    /// For each pile, a size from which on all labels are 0. None is above `reach`.
+    pub(crate) sides: Vec<u64>,
+    /// The piles of one entry after another.
+    sizes: Vec<u64>,
+    labels: Vec<u64>,
+}
+
+impl Sample {
+    pub(crate) fn new(reach: u64, sides: Vec<u64>) -> Self {
+        Self { reach, sides, sizes: Vec::new(), labels: Vec::new() }
+    }
+
+    pub(crate) fn push(
+        &mut self,
+        sizes: &[u64],
+        label: u64,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Error> {
+        // Lists that double take up to three times their contents.
+        meter.hold(sizes.len() + 1, 3 * size_of::<u64>())?;
+        self.sizes.extend_from_slice(sizes);
+        self.labels.push(label);
+        Ok(())
+    }
+
+    pub(crate) fn piles(&self) -> usize {
+        self.sides.len()
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.labels.len()
+    }
+
+    pub(crate) fn entries(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = (&[u64], u64)> + ExactSizeIterator {
+        self.sizes.chunks_exact(self.piles()).zip(self.labels.iter().copied())
+    }
+}

@@ -1,0 +1,28 @@
+//! Linear constraints on whole numbers from 0: simplifying them, and listing their solutions.
+
+mod boxes;
+mod form;
+mod plan;
+mod system;
+
+pub(crate) use boxes::{Line, Sizes, index_in, sizes_at, volume};
+pub(crate) use form::Form;
+pub(crate) use plan::{Cursor, Plan};
+pub(crate) use system::{Constraint, Relation, System};
+
+/// A number or a list of constraints has outgrown what this module computes with.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Overflow;
+
+impl From<Overflow> for crate::error::Error {
+    fn from(_: Overflow) -> Self {
+        Self::TooLarge(
+            "the conditions are too intricate; use smaller factors or fewer names".into(),
+        )
+    }
+}
+
+/// No variable may pass this. With the limit on factors, a form's value then fits an `i128`.
+pub(crate) const LARGEST_VALUE: i128 = 1 << 88;
+/// The largest factor of a variable, and the largest modulus.
+pub(crate) const LARGEST_FACTOR: i64 = 1 << 31;

@@ -1,0 +1,139 @@
+//! Listing the positions and the moves of a game.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::collections::binary_heap::PeekMut;
+
+use smallvec::SmallVec;
+
+use super::{Case, Notation};
+use crate::error::{Error, abridged};
+use crate::rule::linear::{Cursor, Form, Overflow, Plan, Relation, System};
+
+impl Notation {
+    pub(crate) fn is_position(&self, sizes: &[u64]) -> bool {
+        sizes.len() == self.piles() && holds_at(&self.positions, sizes)
+    }
+
+    /// [`is_position`](Self::is_position), with the reason if not.
+    pub(crate) fn validate(&self, sizes: &[u64]) -> Result<(), Error> {
+        if self.is_position(sizes) {
+            return Ok(());
+        }
+        let statement = self.text.split(';').next().unwrap_or_default();
+        let (sizes, statement) = (format_args!("{sizes:?}"), format_args!("{statement}"));
+        Err(Error::InvalidPosition(format!(
+            "{} does not fit `{}`; give one size for each pile, within any conditions",
+            abridged(sizes),
+            abridged(statement)
+        )))
+    }
+
+    /// Refuses a box that has not one bound for each pile.
+    pub(crate) fn validate_bounds(&self, most: &[u64]) -> Result<(), Error> {
+        if most.len() == self.piles() {
+            return Ok(());
+        }
+        let (names, found) = (self.names.join(", "), most.len());
+        Err(Error::InvalidPosition(format!("give one bound for each of {names}, and not {found}")))
+    }
+
+    pub(crate) fn is_move(&self, from: &[u64], to: &[u64]) -> bool {
+        let ends = [from, to].concat();
+        let plans = self.moves.iter().map(|case| Plan::new(case.system.clone(), ends.len(), 0));
+        // Each is the start of a plan that was made before, so none overflows.
+        plans.flatten().any(|plan| plan.solutions(&ends).advance().is_some())
+    }
+
+    pub(crate) fn has_move(&self, sizes: &[u64]) -> bool {
+        holds_at(&self.moves, sizes)
+    }
+
+    pub(crate) fn successors(&self, sizes: &[u64]) -> Successors<'_> {
+        let mut successors = Successors { cursors: Vec::new(), heads: BinaryHeap::new() };
+        for case in &self.moves {
+            let mut cursor = case.plan.solutions(sizes);
+            if let Some(first) = cursor.advance() {
+                successors.heads.push(Reverse((first.into(), successors.cursors.len())));
+                successors.cursors.push(cursor);
+            }
+        }
+        successors
+    }
+
+    /// Whether no move makes any pile larger.
+    pub(crate) fn only_shrinks(&self) -> bool {
+        (0..self.piles()).all(|pile| {
+            let grows = Form::sum([(self.piles() + pile, 1), (pile, -1)], -1);
+            let grows = System::default().with(grows, Relation::AtLeastZero);
+            !self.moves.iter().any(|case| case.system.and(&grows).may_hold())
+        })
+    }
+
+    /// For each pile, a size that no position exceeds.
+    pub(crate) fn largest_sizes(&self) -> Vec<u64> {
+        let mut largest = vec![0; self.piles()];
+        for case in &self.positions {
+            let plan = Plan::new(case.system.clone(), 0, self.piles());
+            let bounds = plan.map_or(vec![None; self.piles()], |plan| plan.bounds(0));
+            for (largest, bound) in largest.iter_mut().zip(bounds) {
+                let bound = bound.and_then(|it| u64::try_from(it).ok());
+                *largest = bound.unwrap_or(u64::MAX).max(*largest);
+            }
+        }
+        largest
+    }
+
+    /// Plans that list the positions with each pile below its side.
+    pub(crate) fn positions_within(&self, sides: &[u64]) -> Result<Vec<Plan>, Overflow> {
+        let plan = |case: &Case| Plan::new(within(&case.system, sides)?, 0, self.piles());
+        self.positions.iter().map(plan).collect()
+    }
+
+    /// Plans that list those of them that have a move to a given position.
+    pub(crate) fn predecessors_within(&self, sides: &[u64]) -> Result<Vec<Plan>, Overflow> {
+        let piles = self.piles();
+        let swap_ends = |it: usize| if it < 2 * piles { (it + piles) % (2 * piles) } else { it };
+        let mut plans = Vec::new();
+        for case in &self.moves {
+            let backwards = within(&case.system, sides)?.renumbered(&swap_ends);
+            plans.push(Plan::new(backwards, piles, piles)?);
+        }
+        Ok(plans)
+    }
+}
+
+fn holds_at(cases: &[Case], sizes: &[u64]) -> bool {
+    cases.iter().any(|case| case.plan.solutions(sizes).advance().is_some())
+}
+
+fn within(system: &System, sides: &[u64]) -> Result<System, Overflow> {
+    let mut system = system.clone();
+    for (pile, &side) in sides.iter().enumerate() {
+        let side = i64::try_from(side).map_err(|_| Overflow)?;
+        system.add(Form::sum([(pile, -1)], side - 1), Relation::AtLeastZero);
+    }
+    Ok(system)
+}
+
+/// The successors of a position in ascending order, each once. A pile may be past `u64::MAX`.
+pub(crate) struct Successors<'a> {
+    cursors: Vec<Cursor<'a>>,
+    /// The next successor of each cursor that has one.
+    heads: BinaryHeap<Reverse<(SmallVec<[i128; 4]>, usize)>>,
+}
+
+impl Iterator for Successors<'_> {
+    type Item = SmallVec<[i128; 4]>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let least = self.heads.peek()?.0.0.clone();
+        while let Some(mut head) = self.heads.peek_mut().filter(|head| head.0.0 == least) {
+            match self.cursors[head.0.1].advance() {
+                Some(next) => head.0.0.copy_from_slice(next),
+                None => drop(PeekMut::pop(head)),
+            }
+        }
+        Some(least)
+    }
+}

@@ -1,0 +1,196 @@
+//! A game's text, reduced to systems of linear constraints.
+//!
+//! Every system numbers its variables alike: the piles, then the new piles, then the amounts.
+
+mod cases;
+mod listing;
+mod parser;
+mod tokens;
+
+use cases::{Cases, MOST_CASES};
+use parser::{Parser, TOO_INTRICATE};
+
+use super::linear::{Form, LARGEST_VALUE, Overflow, Plan, Relation, System};
+use crate::error::Error;
+
+const MOST_BYTES: usize = 16 << 10;
+const MOST_PILES: usize = 10;
+
+/// The normal form of a game on piles.
+#[derive(Debug)]
+pub(crate) struct Notation {
+    /// With standard spelling and spacing.
+    pub(crate) text: String,
+    pub(crate) names: Vec<String>,
+    /// A position exists if one of these holds. They do not mention the new piles.
+    pub(crate) positions: Vec<Case>,
+    /// There is a move exactly if one of these holds.
+    pub(crate) moves: Vec<Case>,
+    /// The same for two positions that are known to exist, in fewer constraints.
+    pub(crate) bare_moves: Vec<System>,
+}
+
+/// A system, and the way to solve it when the piles are given.
+#[derive(Debug)]
+pub(crate) struct Case {
+    pub(crate) system: System,
+    pub(crate) plan: Plan,
+}
+
+/// One statement of a text, which holds in any of its `cases`.
+struct Statement<'a> {
+    text: &'a str,
+    offset: usize,
+    cases: Vec<System>,
+    /// The name of each amount, which is empty for a quotient, and its offset in the text.
+    amounts: Vec<(&'a str, usize)>,
+}
+
+impl Notation {
+    pub(crate) fn parse(text: &str) -> Result<Self, Error> {
+        if text.len() > MOST_BYTES {
+            return Err(Error::InvalidRules(format!(
+                "the text has {} bytes, and a game takes at most {MOST_BYTES}; shorten it",
+                text.len()
+            )));
+        }
+        let mut parser = Parser::new(text)?;
+        let statement = parser.piles_statement()?;
+        let mut notation = Self {
+            text: parser.standard_text(),
+            names: parser.piles.iter().map(ToString::to_string).collect(),
+            positions: Vec::new(),
+            moves: Vec::new(),
+            bare_moves: Vec::new(),
+        };
+        for system in statement.cases.iter().filter(|&it| it.clone().may_hold()) {
+            notation.positions.push(statement.case(system.clone(), notation.piles(), 0)?);
+        }
+        while !parser.is_done() {
+            let statement = parser.move_statement()?;
+            for system in &statement.cases {
+                let variants = notation.variants(system, &mut parser.cases);
+                for (bare, complete) in variants.map_err(|_| statement.too_intricate())? {
+                    notation.add_move(&statement, bare, complete)?;
+                }
+            }
+        }
+        Ok(notation)
+    }
+
+    pub(crate) fn piles(&self) -> usize {
+        self.names.len()
+    }
+
+    /// The new size of `pile` less the old.
+    pub(crate) fn growth(&self, pile: usize) -> Form {
+        Form::sum([(self.piles() + pile, 1), (pile, -1)], 0)
+    }
+
+    /// A move as written, split into cases that each change a pile. Each comes with its
+    /// [completions](Self::completions).
+    fn variants(
+        &self,
+        written: &System,
+        cases: &mut Cases,
+    ) -> Result<Vec<(System, Vec<System>)>, Overflow> {
+        let complete = self.completions(written, cases)?;
+        let mut unchanged = System::default();
+        (0..self.piles()).for_each(|pile| unchanged.add(self.growth(pile), Relation::Zero));
+        if !complete.iter().any(|system| system.and(&unchanged).may_hold()) {
+            return Ok(vec![(written.clone(), complete)]);
+        }
+        // Split by the first pile that changes, and by whether it falls or rises.
+        let mut variants = Vec::new();
+        let mut same_so_far = written.clone();
+        for pile in 0..self.piles() {
+            for sign in [-1, 1] {
+                let change = self.growth(pile).combine(sign, &Form::constant(1), -1)?;
+                let variant = same_so_far.clone().with(change, Relation::AtLeastZero);
+                let complete = self.completions(&variant, cases)?;
+                variants.push((variant, complete));
+            }
+            same_so_far.add(self.growth(pile), Relation::Zero);
+        }
+        Ok(variants)
+    }
+
+    /// The cases in which a move holds and both of its ends are positions.
+    fn completions(&self, bare: &System, cases: &mut Cases) -> Result<Vec<System>, Overflow> {
+        let piles = self.piles();
+        let mut complete = vec![bare.clone()];
+        for first_pile in [0, piles] {
+            let used = complete.iter().map(System::variables).fold(2 * piles, usize::max);
+            let number =
+                |it: usize| if it < piles { first_pile + it } else { used + it - 2 * piles };
+            let ends = self.positions.iter().map(|case| case.system.renumbered(&number));
+            complete = cases.both(&complete, &Vec::from_iter(ends))?;
+        }
+        // Solving a system costs far more than joining two.
+        cases.count(10 * complete.len())?;
+        complete.retain(|system| system.clone().may_hold());
+        Ok(complete)
+    }
+
+    fn add_move(
+        &mut self,
+        statement: &Statement<'_>,
+        bare: System,
+        complete: Vec<System>,
+    ) -> Result<(), Error> {
+        if complete.is_empty() || self.bare_moves.contains(&bare) {
+            return Ok(());
+        }
+        if self.moves.len() + complete.len() > MOST_CASES {
+            return Err(statement.too_intricate());
+        }
+        self.bare_moves.push(bare);
+        for system in complete {
+            self.moves.push(statement.case(system, self.piles(), self.piles())?);
+        }
+        Ok(())
+    }
+}
+
+impl Statement<'_> {
+    /// Plans how to list the `wanted` new piles, and makes sure that the list is finite.
+    fn case(&self, system: System, piles: usize, wanted: usize) -> Result<Case, Error> {
+        let plan = Plan::new(system.clone(), piles, wanted).map_err(|_| self.too_intricate())?;
+        let bounds = plan.bounds(u64::MAX.into());
+        if bounds.contains(&None) {
+            return Err(self.unbounded(&system, piles));
+        }
+        if bounds.into_iter().any(|bound| bound > Some(LARGEST_VALUE)) {
+            let why = "this lets a number reach 2^24 times the piles; use smaller factors";
+            return Err(tokens::fault(self.text, self.offset, why));
+        }
+        Ok(Case { system, plan })
+    }
+
+    fn unbounded(&self, system: &System, piles: usize) -> Error {
+        for (variable, &(name, offset)) in (2 * piles..).zip(&self.amounts) {
+            if name.is_empty() || !system.mentions(variable) {
+                continue;
+            }
+            // The outermost loop of a plan is bounded exactly if its variable is.
+            let outermost = system.renumbered(&|it| match it {
+                _ if it == variable => piles,
+                _ if it == piles => variable,
+                _ => it,
+            });
+            if Plan::new(outermost, piles, 1).is_ok_and(|plan| plan.bounds(0)[0].is_none()) {
+                let why = format!(
+                    "`{name}` is no pile, so it is an amount, and nothing bounds it; add a \
+                     condition such as `{name} <= 9`, or write the game as a closure, tabulate it \
+                     and call `guess_rule`"
+                );
+                return tokens::fault(self.text, offset, &why);
+            }
+        }
+        self.too_intricate()
+    }
+
+    fn too_intricate(&self) -> Error {
+        tokens::fault(self.text, self.offset, TOO_INTRICATE)
+    }
+}

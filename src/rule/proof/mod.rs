@@ -1,0 +1,75 @@
+//! Checking a guess for all sizes. Nothing here knows how guesses are made.
+//!
+//! If play ends, then by induction a set is the set of losses exactly when no move stays inside it,
+//! and every other position has a move into it. Under misère play, a position with no move is a win
+//! and is left out of both.
+
+mod cover;
+mod ending;
+mod moves;
+mod reader;
+mod sequence;
+
+pub(crate) use ending::play_ends;
+pub(crate) use moves::Moves;
+use reader::Reader;
+pub(crate) use sequence::Sequence;
+
+use super::digits::{Alphabet, Automaton};
+use super::linear::System;
+use super::meter::Meter;
+use super::notation::Notation;
+use crate::error::Error;
+use crate::values::Play;
+
+/// The losses of a game, checked for all sizes.
+#[derive(Clone, Debug)]
+pub(crate) enum Losses {
+    Digits { losses: Automaton, winning_moves: Moves },
+    Sequence(Sequence),
+}
+
+/// The losses, if they are the positions that `guess` accepts. Play must be known to end.
+pub(crate) fn check(
+    notation: &Notation,
+    play: Play,
+    guess: &Automaton,
+    meter: &mut Meter<'_>,
+) -> Result<Option<Losses>, Error> {
+    let positions = positions(notation, guess.alphabet, meter)?;
+    let mut readers = Reader::all(&notation.bare_moves, guess.alphabet, meter)?;
+    let may_lose = match play {
+        Play::Normal => positions.clone(),
+        Play::Misere => Moves::new(&mut readers, &positions, &positions, meter)?.sources(meter)?,
+    };
+    let losses = may_lose.combine(guess, |may_lose, guessed| may_lose && guessed, meter)?;
+    let ignores_padding = losses.after(0, 0) == 0;
+    if !ignores_padding || Moves::exist(&mut readers, &losses, &losses, meter)? {
+        return Ok(None);
+    }
+    let wins = may_lose.combine(&losses, |may_lose, lost| may_lose && !lost, meter)?;
+    let winning_moves = Moves::new(&mut readers, &positions, &losses, meter)?;
+    let is_proved = cover::covers(&winning_moves, &readers, &wins, meter)?;
+    Ok(is_proved.then_some(Losses::Digits { losses, winning_moves }))
+}
+
+/// The set of the positions that exist.
+pub(crate) fn positions(
+    notation: &Notation,
+    alphabet: Alphabet,
+    meter: &mut Meter<'_>,
+) -> Result<Automaton, Error> {
+    let systems = Vec::from_iter(notation.positions.iter().map(|case| case.system.clone()));
+    solutions(&systems, alphabet, meter)
+}
+
+/// The set of the piles that satisfy any of `systems`, none of which mentions the new piles.
+pub(crate) fn solutions(
+    systems: &[System],
+    alphabet: Alphabet,
+    meter: &mut Meter<'_>,
+) -> Result<Automaton, Error> {
+    let (all, origin) = (Automaton::numerals(alphabet, meter)?, Automaton::origin(alphabet));
+    let mut readers = Reader::all(systems, alphabet, meter)?;
+    Moves::new(&mut readers, &all, &origin, meter)?.sources(meter)
+}

@@ -1,0 +1,197 @@
+//! Finding a short formula, and proving it equal to a rule's automaton.
+
+use super::clauses::{self, Clause};
+use super::{Small, largest, listed};
+use crate::control::{Job, Limits};
+use crate::error::Error;
+use crate::rule::digits::{Alphabet, Automaton, Numeration};
+use crate::rule::linear::Sizes;
+use crate::rule::meter::Meter;
+use crate::rule::notation::Notation;
+use crate::rule::text::joined;
+use crate::rule::{Rule, guess, proof};
+
+/// Printing has no limits to obey, so it takes at most this many steps.
+const MOST_STEPS: u64 = 1 << 22;
+const MOST_EXCEPTIONS: usize = 8;
+
+/// The losses are the positions that meet all `clauses`, but for a few.
+struct Formula {
+    clauses: Vec<Clause>,
+    /// Wins that meet the clauses.
+    except: Vec<Sizes>,
+    /// Losses that do not.
+    also: Vec<Sizes>,
+}
+
+/// A sentence that is true of exactly the positions in `losses`.
+pub(super) fn find(rule: &Rule, losses: &Automaton) -> Option<String> {
+    let job = Job::new(&Limits::default());
+    sentence(rule, losses, &mut Meter::new(&job, MOST_STEPS)).ok().flatten()
+}
+
+fn sentence(
+    rule: &Rule,
+    losses: &Automaton,
+    meter: &mut Meter<'_>,
+) -> Result<Option<String>, Error> {
+    let names = &rule.notation.names;
+    let positions = proof::positions(&rule.notation, losses.alphabet, meter)?;
+    if losses.accepts_nothing() {
+        return Ok(Some("never a loss".into()));
+    }
+    if are_equal(losses, &positions, meter)? {
+        return Ok(Some("always a loss".into()));
+    }
+    if let Some(pairs) = beatty_pairs(losses.alphabet) {
+        let shifted = both(&guess::shifted_pairs(losses.alphabet, meter)?, &positions, meter)?;
+        if are_equal(losses, &shifted, meter)? {
+            let index = ["n", "i", "j"].into_iter().find(|&it| names.iter().all(|name| name != it));
+            let index = index.unwrap_or_default();
+            let (piles, pairs) = (names.join(" and "), pairs.replace('n', index));
+            return Ok(Some(format!(
+                "a loss exactly when {piles} are {pairs} in either order, for a whole number {index}"
+            )));
+        }
+    }
+    let small = Small::new(rule);
+    let thresholds = [0, 2, 4, 8, 16, 64].into_iter().filter(|&it| it <= small.reach / 4);
+    for formula in thresholds.filter_map(|it| Formula::fit(&small, names.len(), it)) {
+        let check = |meter: &mut Meter<'_>| {
+            let Some(set) = formula.automaton(names, &positions, meter)? else { return Ok(None) };
+            Ok(are_equal(losses, &set, meter)?.then(|| formula.text(names)))
+        };
+        if let Some(text) = meter.attempt(MOST_STEPS / 3, check)? {
+            return Ok(Some(text));
+        }
+    }
+    Ok(None)
+}
+
+/// The closed form of the [`shifted_pairs`](guess::shifted_pairs), where they have one (Fraenkel,
+/// "How to beat your Wythoff games' opponent on three fronts", 1982).
+fn beatty_pairs(alphabet: Alphabet) -> Option<String> {
+    let Alphabet { numeration: Numeration { last, second_last: 1 }, piles: 2, .. } = alphabet
+    else {
+        return None;
+    };
+    Some(match last {
+        1 => "⌊nφ⌋ and ⌊nφ⌋ + n".into(),
+        2 => "⌊n√2⌋ and ⌊n√2⌋ + 2n".into(),
+        _ => format!("x = ⌊n(√{} - {}) / 2⌋, x + {last}n", last * last + 4, last - 2),
+    })
+}
+
+fn both(one: &Automaton, other: &Automaton, meter: &mut Meter<'_>) -> Result<Automaton, Error> {
+    one.combine(other, |one, other| one && other, meter)
+}
+
+fn are_equal(one: &Automaton, other: &Automaton, meter: &mut Meter<'_>) -> Result<bool, Error> {
+    Ok(one.combine(other, |one, other| one != other, meter)?.accepts_nothing())
+}
+
+impl Formula {
+    /// Fits the positions that have a pile of at least `threshold`. Others may be exceptions.
+    fn fit(small: &Small, piles: usize, threshold: u64) -> Option<Self> {
+        let is_regular = |sizes: &&Sizes| largest(sizes) >= threshold;
+        let losses: Vec<&Sizes> = small.losses.iter().filter(is_regular).collect();
+        let wins: Vec<&Sizes> = small.wins.iter().filter(is_regular).collect();
+        if losses.is_empty() {
+            return None;
+        }
+        // Take each clause that rules out a further win, and then drop those that became needless.
+        let (mut clauses, mut left) = (Vec::new(), wins.clone());
+        for clause in clauses::common_to(&losses, piles, small.reach) {
+            let before = left.len();
+            left.retain(|sizes| clause.holds(sizes));
+            if left.len() < before {
+                clauses.push(clause);
+            }
+        }
+        if !left.is_empty() {
+            return None;
+        }
+        for at in (0..clauses.len()).rev() {
+            let clause = clauses.remove(at);
+            if wins.iter().any(|sizes| all_hold(&clauses, sizes)) {
+                clauses.insert(at, clause);
+            }
+        }
+        let except = Vec::from_iter(small.wins.iter().filter(|it| all_hold(&clauses, it)).cloned());
+        let also =
+            Vec::from_iter(small.losses.iter().filter(|it| !all_hold(&clauses, it)).cloned());
+        let is_short = clauses.len() <= piles + 1 && except.len() + also.len() <= MOST_EXCEPTIONS;
+        is_short.then_some(Self { clauses, except, also })
+    }
+
+    /// The `positions` that it calls lost. A clause is read back from its text, so what is printed
+    /// is what is proved. `None` for a nim-sum outside base 2.
+    fn automaton(
+        &self,
+        names: &[String],
+        positions: &Automaton,
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<Automaton>, Error> {
+        let alphabet = positions.alphabet;
+        let mut set = positions.clone();
+        for clause in &self.clauses {
+            let meeting = match clause {
+                Clause::NimSum(_) if alphabet.numeration != Numeration::BINARY => return Ok(None),
+                Clause::NimSum(piles) => zero_nim_sum(piles, alphabet, meter)?,
+                Clause::Sum(..) => meeting(&clause.text(names), names, alphabet, meter)?,
+            };
+            set = both(&set, &meeting, meter)?;
+        }
+        for sizes in self.except.iter().chain(&self.also) {
+            let equations = names.iter().zip(sizes).map(|(name, size)| format!("{name} == {size}"));
+            let exception = meeting(&joined(equations, " and "), names, alphabet, meter)?;
+            set = set.combine(&exception, |meets, is_exception| meets != is_exception, meter)?;
+        }
+        Ok(Some(set))
+    }
+
+    fn text(&self, names: &[String]) -> String {
+        let clauses: Vec<String> = self.clauses.iter().map(|clause| clause.text(names)).collect();
+        let mut text = match &clauses[..] {
+            [] => "always a loss".into(),
+            [only] if only.starts_with('(') && only.ends_with(')') => {
+                format!("a loss exactly when {}", &only[1..only.len() - 1])
+            }
+            _ => format!("a loss exactly when {}", clauses.join(" and ")),
+        };
+        if !self.except.is_empty() {
+            text += &format!(", except at {}", listed(&self.except));
+        }
+        if !self.also.is_empty() {
+            text += &format!(", and also at {}", listed(&self.also));
+        }
+        text
+    }
+}
+
+fn all_hold(clauses: &[Clause], sizes: &[u64]) -> bool {
+    clauses.iter().all(|clause| clause.holds(sizes))
+}
+
+/// The set of the piles that meet a `condition` in the notation.
+fn meeting(
+    condition: &str,
+    names: &[String],
+    alphabet: Alphabet,
+    meter: &mut Meter<'_>,
+) -> Result<Automaton, Error> {
+    let notation = Notation::parse(&format!("piles {} if {condition}", names.join(", ")))?;
+    proof::positions(&notation, alphabet, meter)
+}
+
+fn zero_nim_sum(
+    piles: &[usize],
+    alphabet: Alphabet,
+    meter: &mut Meter<'_>,
+) -> Result<Automaton, Error> {
+    let mask: usize = piles.iter().map(|&pile| alphabet.unit(pile)).sum();
+    let mut step = |has_odd_column: &[u32], letter: usize, next: &mut Vec<u32>| {
+        next.push(has_odd_column[0] | ((letter & mask).count_ones() % 2));
+    };
+    Automaton::explore(alphabet, &[0], &mut step, &|has_odd_column| 1 - has_odd_column[0], meter)
+}

@@ -1,0 +1,127 @@
+//! Saying a rule as a person would.
+
+mod clauses;
+mod formula;
+
+use std::fmt;
+
+use super::Rule;
+use super::find::table_shape;
+use super::linear::{Sizes, sizes_at, volume};
+use super::proof::Losses;
+use super::text::joined;
+use crate::values::Outcome;
+
+/// The positions that a formula is fitted to, and that the first losses are taken from.
+const SMALL_POSITIONS: usize = 1 << 12;
+const FIRST_LOSSES: usize = 10;
+
+pub(super) fn describe(rule: &Rule, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let losses = match &rule.losses {
+        Losses::Digits { losses, .. } => losses,
+        Losses::Sequence(sequence) => {
+            return write!(
+                f,
+                "a loss exactly when {} is one of {sequence}",
+                rule.notation.names[0]
+            );
+        }
+    };
+    if let Some(formula) = rule.formula.get_or_init(|| formula::find(rule, losses)) {
+        return f.write_str(formula);
+    }
+    write!(
+        f,
+        "a loss exactly when an automaton of {} states accepts the piles in {}",
+        losses.len(),
+        losses.alphabet.numeration,
+    )?;
+    let first = Small::new(rule).first_losses();
+    if !first.is_empty() {
+        write!(f, "; the first losses are {}", listed(&first))?;
+    }
+    write!(f, "\n{}", chart(rule).trim_end())
+}
+
+/// The small positions of a game.
+struct Small {
+    /// No pile is as large as this.
+    reach: u64,
+    losses: Vec<Sizes>,
+    wins: Vec<Sizes>,
+}
+
+impl Small {
+    fn new(rule: &Rule) -> Self {
+        // At least four sizes of each pile, where that stays quick.
+        let most = (1 << (2 * rule.notation.piles())).clamp(SMALL_POSITIONS, 16 * SMALL_POSITIONS);
+        let (reach, sides) = table_shape(&rule.notation.largest_sizes(), most);
+        let mut small = Self { reach, losses: Vec::new(), wins: Vec::new() };
+        for sizes in (0..volume(&sides)).map(|index| sizes_at(&sides, index)) {
+            match rule.outcome(&sizes) {
+                Some(Outcome::Loss) => small.losses.push(sizes),
+                Some(_) => small.wins.push(sizes),
+                None => {}
+            }
+        }
+        small
+    }
+
+    /// By their largest pile.
+    fn first_losses(&self) -> Vec<Sizes> {
+        let with_largest = |size: u64| self.losses.iter().filter(move |it| largest(it) == size);
+        (0..self.reach).flat_map(with_largest).take(FIRST_LOSSES).cloned().collect()
+    }
+}
+
+fn largest(sizes: &[u64]) -> u64 {
+    sizes.iter().copied().max().unwrap_or(0)
+}
+
+/// `1, 2, 3` for positions of one pile, and `(1, 2), (3, 5)` for others.
+fn listed(positions: &[Sizes]) -> String {
+    let written = |sizes: &Sizes| match &sizes[..] {
+        [size] => size.to_string(),
+        sizes => format!("({})", joined(sizes, ", ")),
+    };
+    joined(positions.iter().map(written), ", ")
+}
+
+pub(super) fn chart(rule: &Rule) -> String {
+    const COLUMNS: u64 = 20;
+    let names = &rule.notation.names;
+    let largest = rule.notation.largest_sizes();
+    let mark = |sizes: &[u64]| match rule.outcome(sizes) {
+        Some(Outcome::Loss) => "  P",
+        Some(_) => "  .",
+        None => "   ",
+    };
+    let mut lines: Vec<String> = Vec::new();
+    if let [name] = &names[..] {
+        for first in (0..=largest[0].min(3 * COLUMNS - 1)).step_by(COLUMNS as usize) {
+            let sizes = first..=largest[0].min(first + COLUMNS - 1);
+            lines.push(
+                sizes.clone().map(|size| format!("{size:>3}")).collect::<String>() + "  " + name,
+            );
+            lines.push(sizes.map(|size| mark(&[size])).collect());
+        }
+    } else {
+        let first_loss = Small::new(rule).first_losses().into_iter().next();
+        let mut sizes = first_loss.unwrap_or(Sizes::from_elem(0, names.len()));
+        let columns = 0..=largest[1].min(COLUMNS - 1);
+        lines.push(format!("{:>3}", names[0]));
+        for row in (0..=largest[0].min(COLUMNS - 1)).rev() {
+            let mut line = format!("{row:>3}");
+            for column in columns.clone() {
+                sizes[..2].copy_from_slice(&[row, column]);
+                line += mark(&sizes);
+            }
+            lines.push(line);
+        }
+        let numbers: String = columns.map(|size| format!("{size:>3}")).collect();
+        let others =
+            names.iter().zip(&sizes).skip(2).map(|(name, size)| format!(", {name} = {size}"));
+        lines.push(format!("   {numbers}  {}{}", names[1], others.collect::<String>()));
+    }
+    lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
+}
