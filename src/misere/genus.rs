@@ -1,11 +1,9 @@
 //! Conway's genus.
 
 use std::fmt;
-use std::ops::ControlFlow::Continue;
 
-use super::bottom_up::{bottom_up, pace};
-use super::numbering::Numbering;
-use crate::control::{Job, allocation_bytes};
+use super::bottom_up::{IndexSet, Numbered};
+use crate::control::{Job, Reservation};
 use crate::error::Error;
 use crate::game::Game;
 use crate::values::Nimber;
@@ -89,48 +87,46 @@ impl fmt::Display for Genus {
     }
 }
 
+/// The genus of each numbered position. Few genera occur, so a position has the number of its own.
+struct Genera {
+    distinct: IndexSet<Genus>,
+    of_position: Vec<usize>,
+    /// For each genus, the latest position that had an option of it.
+    last_met_by: Vec<usize>,
+    memory: Reservation,
+}
+
+impl Genera {
+    fn add_position(&mut self, options: &[usize]) -> Result<(), Error> {
+        let position = self.of_position.len();
+        let mut genera = Vec::new();
+        for &option in options {
+            let number = self.of_position[option];
+            if std::mem::replace(&mut self.last_met_by[number], position) != position {
+                genera.push(&self.distinct[number]);
+            }
+        }
+        let (number, is_new) = self.distinct.insert_full(Genus::from_options(&genera));
+        if is_new {
+            self.memory
+                .grow(Numbered::<Genus>::BYTES_EACH + 8 * self.distinct[number].leading.len())?;
+            self.memory.push(&mut self.last_met_by, position)?;
+        }
+        self.memory.push(&mut self.of_position, number)
+    }
+}
+
 /// The genus of a sum does not follow from those of its parts, so this visits whole positions.
-pub(crate) fn genus<G: Game>(
+pub(super) fn genus<G: Game>(
     game: &G,
     hooks: bool,
     state: &G::State,
     job: &Job,
 ) -> Result<Genus, Error> {
-    let canonical = |state| if hooks { game.canonical(state) } else { state };
-    let each = Numbering::<G::State>::BYTES_EACH + 3 * size_of::<usize>();
-    job.admit(if hooks { game.reachable_at_least(state) } else { 0 }, each)?;
-    // Few genera occur, so each position has the number of its own.
-    let (mut solved, mut genera) = (Numbering::new(), Numbering::<Genus>::new());
-    let (mut genus_of, mut last_met_by) = (Vec::<usize>::new(), Vec::new());
-    let (mut memory, mut listing) = (job.reserve(0)?, 0u64);
-    bottom_up(game, canonical(state.clone()), job, |state, missing| {
-        if solved.get(state).is_some() {
-            return Ok(());
-        }
-        let (mut options, mut steps) = (Vec::new(), 0);
-        listing += 1;
-        let end = game.successors(state).map(canonical).try_for_each(|next| {
-            pace(&mut steps, job)?;
-            let Some(number) = solved.get(&next) else { return missing.push(next) };
-            if std::mem::replace(&mut last_met_by[genus_of[number]], listing) != listing {
-                options.push(&genera.states()[genus_of[number]]);
-            }
-            Continue(())
-        });
-        if missing.none_after(end)? {
-            let genus = Genus::from_options(&options);
-            memory.grow(each + allocation_bytes(game.heap_bytes(state)))?;
-            genus_of.push(genera.get(&genus).unwrap_or(last_met_by.len()));
-            if genus_of.last() == Some(&last_met_by.len()) {
-                memory.grow(Numbering::<Genus>::BYTES_EACH + 8 * genus.leading.len() + 64)?;
-                genera.push(genus);
-                last_met_by.push(0);
-            }
-            solved.push(state.clone());
-            job.add_positions(1);
-        }
-        Ok(())
-    })?;
-    // The position asked about is the last to be solved.
-    Ok(genera.states()[genus_of[genus_of.len() - 1]].clone())
+    let (distinct, memory) = (IndexSet::default(), job.reservation());
+    let mut genera = Genera { distinct, of_position: vec![], last_met_by: vec![], memory };
+    let solve = &mut |options: &[usize]| genera.add_position(options);
+    Numbered::new(job).extend_whole(game, hooks, state.clone(), solve, job)?;
+    // The position asked about is the last to be numbered.
+    Ok(genera.distinct[genera.of_position[genera.of_position.len() - 1]].clone())
 }

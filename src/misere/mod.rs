@@ -4,16 +4,16 @@
 //! [`Solver::misere_quotient`](crate::Solver::misere_quotient) for them. Ordinary queries about
 //! sums and heap games use quotients without being asked.
 
-mod atlas;
 mod bits;
 mod bottom_up;
 mod components;
 mod genus;
+mod growing;
 mod monoid;
 mod n_check;
-mod numbering;
 mod presentation;
 mod prover;
+mod queries;
 mod quotient;
 mod race;
 mod repair;
@@ -21,10 +21,11 @@ mod repair;
 mod stored;
 mod table;
 
-pub(crate) use atlas::Atlas;
+pub(crate) use bottom_up::Numbered;
 pub use genus::Genus;
-pub(crate) use genus::genus;
-pub(crate) use monoid::{IDENTITY, Options};
+pub(crate) use growing::GrowingQuotient;
+pub(crate) use monoid::{IDENTITY, all_but_each};
 pub(crate) use prover::Prover;
 pub use quotient::{Element, Quotient};
-pub(crate) use race::{Race, Theory};
+pub(crate) use race::{Race, Theories, Theory};
+pub(crate) use table::{HeapElements, Options};

@@ -15,18 +15,6 @@ pub(crate) const IDENTITY: u32 = 0;
 /// The heaps of a sum, largest first, so that lists compare as sums do.
 pub(super) type Sum = Vec<usize>;
 
-/// The moves of numbered heaps.
-pub(crate) trait Options {
-    /// Visits the element of each option of `heap`: [`IDENTITY`], with its heaps put in by `add`.
-    fn visit(
-        &self,
-        heap: usize,
-        add: impl Fn(u32, usize) -> u32,
-        visit: impl FnMut(u32),
-        job: &Job,
-    ) -> Result<(), Error>;
-}
-
 /// A least sum: its largest heap, and the element whose least sum is the rest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Least {
@@ -130,6 +118,19 @@ impl Monoid {
         }
         merged
     }
+}
+
+/// For each of `parts`, the sum of all the others. The empty sum is zero.
+pub(crate) fn all_but_each(parts: &[u64], add: &dyn Fn(u64, u64) -> u64) -> Vec<u64> {
+    let mut others = vec![0; parts.len()];
+    let (mut before, mut after) = (0, 0);
+    for (first, last) in (0..parts.len()).zip((0..parts.len()).rev()) {
+        others[first] = add(others[first], before);
+        others[last] = add(others[last], after);
+        before = add(before, parts[first]);
+        after = add(after, parts[last]);
+    }
+    others
 }
 
 /// Splits `count` classes by the classes that `action` leads to. Also gives the new count.

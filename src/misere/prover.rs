@@ -1,14 +1,12 @@
 //! The quotient of more and more heaps, proved at each step.
 
-use std::fmt::Display;
-
 use foldhash::HashMap;
 
 use super::bits;
-use super::monoid::{IDENTITY, Monoid, Options, Sum};
+use super::monoid::{IDENTITY, Monoid, Sum};
 use super::n_check::NCheck;
 use super::repair::{extended, repaired, unsteady};
-use super::table::Table;
+use super::table::{HeapElements, Options, Table};
 use crate::control::Job;
 use crate::error::Error;
 
@@ -46,17 +44,8 @@ impl Prover {
         self.table.monoid.lost[x as usize]
     }
 
-    /// For each of `factors`, the product of all the others.
-    pub(crate) fn cofactors(&self, factors: &[u32]) -> Vec<u32> {
-        let mut others = vec![IDENTITY; factors.len()];
-        let (mut before, mut after) = (IDENTITY, IDENTITY);
-        for (first, last) in (0..factors.len()).zip((0..factors.len()).rev()) {
-            others[first] = self.times(others[first], before);
-            others[last] = self.times(others[last], after);
-            (before, after) =
-                (self.times(before, factors[first]), self.times(after, factors[last]));
-        }
-        others
+    pub(crate) fn elements(&self) -> HeapElements<'_> {
+        self.table.elements()
     }
 
     pub(super) fn into_parts(self) -> (Monoid, Vec<u32>) {
@@ -64,7 +53,7 @@ impl Prover {
     }
 
     /// Adds to a limit error how far the work got. `last` names the last heap that is proved.
-    pub(crate) fn explain(&self, error: Error, last: impl Display) -> Error {
+    pub(crate) fn explain(&self, error: Error, last: &str) -> Error {
         let proved =
             format!("the misère quotient is proved up to {last}, with order {}", self.order());
         let note = match self.candidate_order {
@@ -80,7 +69,7 @@ impl Prover {
     }
 
     /// Adds the next heap. After an error the quotient is as it was.
-    pub(crate) fn add(&mut self, options: &impl Options, job: &Job) -> Result<(), Error> {
+    pub(crate) fn add(&mut self, options: &dyn Options, job: &Job) -> Result<(), Error> {
         let option_images = self.table.option_images(self.images().len(), options, job)?;
         self.add_with(&option_images, options, job)
     }
@@ -89,7 +78,7 @@ impl Prover {
     pub(super) fn add_with(
         &mut self,
         option_images: &[bool],
-        options: &impl Options,
+        options: &dyn Options,
         job: &Job,
     ) -> Result<(), Error> {
         self.candidate_order = None;
@@ -122,7 +111,7 @@ impl Prover {
         Ok(None)
     }
 
-    fn enlarged(&mut self, options: &impl Options, job: &Job) -> Result<Self, Error> {
+    fn enlarged(&mut self, options: &dyn Options, job: &Job) -> Result<Self, Error> {
         let mut table = extended(&self.table, options, job)?;
         loop {
             self.candidate_order = Some(table.order());
@@ -130,25 +119,44 @@ impl Prover {
             table = repaired(&table, &failure, options, job)?;
         }
         // Later heaps need the pairs of all sums. This also proves the quotient with no shortcut.
-        let mut n_check = NCheck::new(&table, job)?;
-        for heap in 0..table.images.len() {
-            if let Some(Verdicts { x, p_failure, unexplained }) =
-                verdicts(&table, heap, options, job)?
-                && (p_failure.is_some()
-                    || n_check.add(heap, x, &unexplained, &table, job)?.is_some())
-            {
-                return Err(unsteady());
-            }
-        }
+        let n_check = prove(&table, options, job)?.ok_or_else(unsteady)?;
         Ok(Self { table, n_check, candidate_order: None })
     }
 }
 
+/// Runs both checks on every sum of the heaps. `None` if `table` gets one of them wrong.
+pub(super) fn prove(
+    table: &Table,
+    options: &dyn Options,
+    job: &Job,
+) -> Result<Option<NCheck>, Error> {
+    // Where play ends, the player to move has won.
+    if table.monoid.lost[IDENTITY as usize] {
+        return Ok(None);
+    }
+    let mut n_check = NCheck::new(table, job)?;
+    for heap in 0..table.images.len() {
+        let passes = match verdicts(table, heap, options, job)? {
+            Some(Verdicts { p_failure: Some(_), .. }) => false,
+            Some(Verdicts { x, unexplained, .. }) => {
+                n_check.add(heap, x, &unexplained, table, job)?.is_none()
+            }
+            None => table.images[heap] == IDENTITY,
+        };
+        if !passes {
+            return Ok(None);
+        }
+    }
+    Ok(Some(n_check))
+}
+
 /// What a candidate makes of the moves in one heap.
 struct Verdicts {
+    /// The heap's element.
     x: usize,
     /// The P-check: the least sum that is called lost, and has a move there to another such.
     p_failure: Option<Sum>,
+    /// The elements beside which the heap is called won, though no move in it wins.
     unexplained: Vec<u64>,
 }
 
@@ -156,7 +164,7 @@ struct Verdicts {
 fn verdicts(
     table: &Table,
     heap: usize,
-    options: &impl Options,
+    options: &dyn Options,
     job: &Job,
 ) -> Result<Option<Verdicts>, Error> {
     job.check()?;
@@ -172,7 +180,7 @@ fn verdicts(
 }
 
 /// The least sum that `table` gets wrong. It holds the newest heap, as the others are proved.
-fn least_failure(table: &Table, options: &impl Options, job: &Job) -> Result<Option<Sum>, Error> {
+fn least_failure(table: &Table, options: &dyn Options, job: &Job) -> Result<Option<Sum>, Error> {
     let newest = table.images.len() - 1;
     let first = verdicts(table, newest, options, job)?.ok_or_else(unsteady)?;
     if bits::contains(&first.unexplained, IDENTITY as usize) {

@@ -1,15 +1,24 @@
 //! A proved quotient, as users see it.
 
 use std::fmt;
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 use std::ops::ControlFlow::Break;
+use std::sync::{Arc, Mutex, PoisonError};
 
+use super::bottom_up::IndexSet;
 use super::components::Components;
 use super::monoid::{IDENTITY, Monoid};
-use super::numbering::Numbering;
 use super::presentation::{Presentation, Word};
+use super::prover::prove;
+use super::table::{HeapElements, Table};
+use crate::control::{Job, Limits};
 use crate::game::Game;
 use crate::values::Outcome;
+
+/// About how many moves from the ends of play go into a game's fingerprint.
+const MOVES_PROBED: usize = 256;
+/// The verdicts on this many games are kept.
+const MOST_VERDICTS: usize = 1024;
 
 /// The misère quotient of some positions: what takes the place of the nim-sum in misère play.
 ///
@@ -32,11 +41,22 @@ pub struct Quotient<State> {
     pub(super) monoid: Monoid,
     /// Whether the game's `components` and `canonical` were used.
     pub(super) hooks: bool,
-    pub(super) heaps: Numbering<State>,
+    pub(super) heaps: IndexSet<State>,
     pub(super) images: Vec<u32>,
+    /// For the fingerprint of each game met so far, whether the quotient is proved for it.
+    verdicts: Arc<Mutex<foldhash::HashMap<u64, bool>>>,
 }
 
 impl<State> Quotient<State> {
+    pub(super) fn new(
+        monoid: Monoid,
+        hooks: bool,
+        heaps: IndexSet<State>,
+        images: Vec<u32>,
+    ) -> Self {
+        Self { monoid, hooks, heaps, images, verdicts: Arc::default() }
+    }
+
     /// The number of elements.
     pub fn order(&self) -> usize {
         self.monoid.order()
@@ -77,20 +97,19 @@ impl<State: Clone + Eq + Hash> Quotient<State> {
     /// The generators `a`, `b`, … of the presentation, each with the first position that has it.
     pub fn generators(&self) -> impl Iterator<Item = (Element<'_>, &State)> {
         let heaps = self.monoid.generators.iter();
-        heaps.map(|&heap| (self.at(self.images[heap]), &self.heaps.states()[heap]))
+        heaps.map(|&heap| (self.at(self.images[heap]), &self.heaps[heap]))
     }
 
-    /// The element of a position of `game`, the game that the quotient was computed for.
+    /// The element of a position of `game`.
     ///
-    /// `None` if the quotient does not cover the position.
+    /// `None` if the quotient does not cover the position, or does not hold for `game`. The first
+    /// use with a game proves the quotient against its rules, which lists the moves of every
+    /// covered component once.
     pub fn element<G: Game<State = State>>(&self, game: &G, state: &State) -> Option<Element<'_>> {
-        game.validate(state).ok()?;
-        let add = |x, heap: usize| self.monoid.times(x, self.images[heap]);
-        let folded = Components::new(game, self.hooks, &self.heaps).fold(state, add, |_| Break(()));
-        folded.continue_value().map(|index| self.at(index))
+        self.element_of_sum(game, &mut [state].into_iter())
     }
 
-    /// Who wins the sum of `positions` under misère play. `None` if one of them is not covered.
+    /// Who wins the sum of `positions` under misère play. `None` as for [`element`](Self::element).
     pub fn outcome<'a, G: Game<State = State>>(
         &self,
         game: &G,
@@ -99,8 +118,62 @@ impl<State: Clone + Eq + Hash> Quotient<State> {
     where
         State: 'a,
     {
-        let times = |x, state| Some(self.monoid.times(x, self.element(game, state)?.index));
-        positions.into_iter().try_fold(IDENTITY, times).map(|index| self.at(index).outcome())
+        self.element_of_sum(game, &mut positions.into_iter()).map(Element::outcome)
+    }
+
+    fn element_of_sum<G: Game<State = State>>(
+        &self,
+        game: &G,
+        positions: &mut dyn Iterator<Item = &State>,
+    ) -> Option<Element<'_>> {
+        let components = Components { game, hooks: self.hooks, heaps: &self.heaps };
+        let elements = HeapElements { images: &self.images, monoid: &self.monoid, table: None };
+        let mut x = IDENTITY;
+        for state in positions {
+            game.validate(state).ok()?;
+            x = self.monoid.times(x, components.element(state, elements, &mut |_| Break(None))?);
+        }
+        self.holds_for(&components).then(|| self.at(x))
+    }
+
+    /// Whether every sum has the outcome in this game that the quotient gives it.
+    fn holds_for<G: Game<State = State>>(&self, components: &Components<'_, G>) -> bool {
+        let verdicts = || self.verdicts.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(fingerprint) = self.fingerprint(components.game) else { return false };
+        if let Some(&verdict) = verdicts().get(&fingerprint) {
+            return verdict;
+        }
+        let job = Job::new(&Limits::default());
+        let verdict = self.heaps.iter().all(|heap| components.game.validate(heap).is_ok())
+            && Table::new(self.monoid.clone(), self.images.clone(), &job)
+                .is_ok_and(|table| matches!(prove(&table, components, &job), Ok(Some(_))));
+        let mut verdicts = verdicts();
+        if verdicts.len() == MOST_VERDICTS {
+            verdicts.clear();
+        }
+        verdicts.insert(fingerprint, verdict);
+        verdict
+    }
+
+    /// Tells the games of one run apart: by code, address and name, and by the moves near the end
+    /// of play. `None` if the game refuses a covered position.
+    fn fingerprint<G: Game<State = State>>(&self, game: &G) -> Option<u64> {
+        let hasher = self.heaps.hasher();
+        let code = Self::holds_for::<G> as fn(_, _) -> _ as usize;
+        let mut fingerprint = hasher.hash_one((code, std::ptr::from_ref(game), game.rules_id()));
+        let mut probed = 0;
+        for (number, heap) in self.heaps.iter().enumerate() {
+            if number + probed >= MOVES_PROBED {
+                break;
+            }
+            game.validate(heap).ok()?;
+            // A sum, since the order of the moves may change from call to call.
+            for next in game.successors(heap).take(16 * MOVES_PROBED) {
+                fingerprint = fingerprint.wrapping_add(hasher.hash_one((number, next)));
+                probed += 1;
+            }
+        }
+        Some(fingerprint)
     }
 }
 

@@ -1,5 +1,7 @@
-//! An engine in which a quotient and the search take turns, since either may be far the faster.
+//! An engine in which the search takes turns with a game's theories, since either may be far the
+//! faster. A query so costs at most a small multiple of what the best of them would.
 
+use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,126 +11,183 @@ use crate::game::{Engine, Game};
 use crate::solver::Solver;
 use crate::values::{Nimber, Outcome, Play};
 
-/// The search goes first, so a tiny query pays for no quotient.
+/// The search goes first, so a tiny query pays for no theory. Each turn is twice the one before.
 const FIRST_TURN: Duration = Duration::from_micros(200);
-/// A stopped search loses its open positions. Turns grow fast so that this costs little in all.
-const GROWTH: u32 = 4;
 
-/// A quotient that can be extended to the positions of `G`.
-pub(crate) trait Theory<G: Game>: Send + Sync {
-    /// Whether what was learnt for other positions is always on the way to the next.
-    const CUMULATIVE: bool;
+/// An engine whose work outlasts a time limit, such as a table or a quotient. It leaves the race
+/// by answering `None`.
+pub(crate) trait Theory<S>: Engine<S> {
+    /// Whether it can answer about `state` from the work that is done.
+    fn covers(&mut self, state: &S, job: &Job) -> Result<bool, Error>;
 
-    /// Works until `state` is covered. What it has proved outlasts an error.
-    fn cover(&mut self, game: &G, state: &G::State, job: &Job) -> Result<(), Error>;
-
-    /// `None` if `state` is not covered.
-    fn outcome(&self, game: &G, state: &G::State) -> Option<Outcome>;
-
-    /// Up to `at_most` distinct winning successors. `None` if `state` is not covered.
-    fn winning_successors(
-        &self,
-        game: &G,
-        state: &G::State,
-        at_most: usize,
-        job: &Job,
-    ) -> Result<Option<Vec<G::State>>, Error>;
+    /// Whether what it learnt for other positions is always on the way to the next.
+    fn is_cumulative(&self) -> bool {
+        true
+    }
 }
 
-/// Answers outcomes and winning moves under misère play. Values do not follow from a quotient.
-pub(crate) struct Race<G: Game + Send, T> {
-    game: Arc<G>,
-    search: Option<Search<G>>,
-    theory: Option<T>,
-    new_theory: Box<NewTheory<T>>,
+pub(crate) type Theories<S> = Vec<Box<dyn Theory<S>>>;
+type NewTheories<S> = dyn Fn(&Job) -> Result<Theories<S>, Error> + Send + Sync;
+/// Puts the query to one engine, keeps the answer, and says whether there was one.
+type Question<'a, S> = dyn FnMut(&mut dyn Engine<S>, &Job) -> Result<bool, Error> + 'a;
+
+pub(crate) struct Race<S> {
+    play: Play,
+    search: Option<Box<dyn Engine<S>>>,
+    theories: Theories<S>,
+    new_search: Box<dyn Fn() -> Box<dyn Engine<S>> + Send + Sync>,
+    new_theories: Box<NewTheories<S>>,
 }
-
-type NewTheory<T> = dyn Fn(&Job) -> Result<T, Error> + Send + Sync;
-
-type Search<G> = Solver<WithoutEngine<G>>;
 
 fn is_out_of_room(error: &Error) -> bool {
     matches!(error, Error::MemoryLimit { .. } | Error::TooLarge(_))
 }
 
-impl<G: Game + Send, T: Theory<G>> Race<G, T> {
-    pub(crate) fn new(
-        game: G,
-        new_theory: impl Fn(&Job) -> Result<T, Error> + Send + Sync + 'static,
-    ) -> Self {
-        Self { game: Arc::new(game), search: None, theory: None, new_theory: Box::new(new_theory) }
-    }
-
-    fn search(&mut self, job: &Job) -> &mut Search<G> {
-        let fresh = || Solver::new(WithoutEngine(Arc::clone(&self.game))).play(Play::Misere);
-        self.search.get_or_insert_with(fresh).within(job)
-    }
-
-    fn cover(&mut self, state: &G::State, job: &Job) -> Result<(), Error> {
-        let theory = match &mut self.theory {
-            Some(theory) => theory,
-            none => none.insert((self.new_theory)(job)?),
-        };
-        theory.cover(&self.game, state, job)
-    }
-
-    fn answer<A>(
-        &mut self,
-        state: &G::State,
-        job: &Job,
-        by_theory: impl Fn(&T, &G) -> Result<Option<A>, Error>,
-        by_search: impl Fn(&mut Search<G>) -> Result<A, Error>,
-    ) -> Result<Option<A>, Error> {
-        let recall =
-            |race: &Self| race.theory.as_ref().map_or(Ok(None), |t| by_theory(t, &race.game));
-        if let Some(answer) = recall(self)? {
-            return Ok(Some(answer));
-        }
-        let inherited = self.search.is_some();
-        let mut turn = FIRST_TURN;
-        loop {
-            match job.attempt(turn, |job| by_search(self.search(job))) {
-                Ok(None) => {}
-                Err(error) if is_out_of_room(&error) => break,
-                ended => return ended,
-            }
-            if turn == FIRST_TURN && !T::CUMULATIVE {
-                // Two finite quotients may be infinite together.
-                self.theory = None;
-            }
-            match job.attempt(turn / 2, |job| self.cover(state, job)) {
-                Ok(None) => turn = turn.saturating_mul(GROWTH),
-                Ok(Some(())) => return recall(self),
-                Err(error @ (Error::TimeLimit { .. } | Error::Cancelled)) => return Err(error),
-                // No room, a cycle, or rules that no quotient fits.
-                Err(_) => break,
-            }
-        }
-
-        // Each in turn gets all the memory.
-        self.theory = None;
-        let mut searched = by_search(self.search(job));
-        if inherited && searched.as_ref().is_err_and(is_out_of_room) {
-            self.search = None;
-            searched = by_search(self.search(job));
-        }
-        let refusal = match searched {
-            Err(error) if is_out_of_room(&error) => error,
-            ended => return ended.map(Some),
-        };
-        self.search = None;
-        match self.cover(state, job) {
-            Ok(()) => recall(self),
-            Err(Error::Cycle { .. } | Error::InvalidRules(_)) => Err(refusal),
-            Err(error) => Err(error),
-        }
+/// Turns a cycle, or rules that no theory fits, into no answer.
+fn unless_unfit(answered: Result<bool, Error>) -> Result<bool, Error> {
+    match answered {
+        Err(Error::Cycle { .. } | Error::InvalidRules(_)) => Ok(false),
+        answered => answered,
     }
 }
 
-impl<G: Game + Send, T: Theory<G>> Engine<G::State> for Race<G, T> {
+impl<S> Race<S> {
+    pub(crate) fn new<G: Game<State = S> + Send + 'static>(
+        game: Arc<G>,
+        play: Play,
+        new_theories: Box<NewTheories<S>>,
+    ) -> Self {
+        let new_search = Box::new(move || -> Box<dyn Engine<S>> {
+            Box::new(Search(Solver::new(WithoutEngine(Arc::clone(&game))).play(play)))
+        });
+        Self { play, search: None, theories: Vec::new(), new_search, new_theories }
+    }
+
+    /// It ends with no answer once no theory is left. The solver's own search then takes over.
+    fn run(&mut self, state: &S, job: &Job, ask: &mut Question<'_, S>) -> Result<(), Error> {
+        for theory in &mut self.theories {
+            if theory.covers(state, job)? && ask(&mut **theory, job)? {
+                return Ok(());
+            }
+        }
+        let search_is_used = self.search.is_some();
+        match self.take_turns(job, ask) {
+            Err(error) if is_out_of_room(&error) => self.run_each_alone(search_is_used, job, ask),
+            ended => ended,
+        }
+    }
+
+    fn ask_search(&mut self, job: &Job, ask: &mut Question<'_, S>) -> Result<bool, Error> {
+        unless_unfit(ask(&mut **self.search.get_or_insert_with(&self.new_search), job))
+    }
+
+    fn take_turns(&mut self, job: &Job, ask: &mut Question<'_, S>) -> Result<(), Error> {
+        let mut turn = FIRST_TURN;
+        while job.attempt(turn, |job| self.ask_search(job, ask))?.is_none() {
+            // Two finite quotients may be infinite together, so a new sum starts afresh.
+            if turn == FIRST_TURN && !self.theories.first().is_some_and(|it| it.is_cumulative()) {
+                self.theories.clear();
+                self.theories = (self.new_theories)(job)?;
+            }
+            for index in (0..self.theories.len()).rev() {
+                let theory = &mut *self.theories[index];
+                match job.attempt(turn / 2, |job| unless_unfit(ask(theory, job)))? {
+                    Some(true) => return Ok(()),
+                    Some(false) => drop(self.theories.remove(index)),
+                    None => {}
+                }
+            }
+            if self.theories.is_empty() {
+                self.search = None;
+                break;
+            }
+            turn = turn.saturating_mul(2);
+        }
+        Ok(())
+    }
+
+    /// Gives all the memory to the search, and then to each theory. A search that is used holds the
+    /// facts of earlier queries, and gets a second try without them.
+    fn run_each_alone(
+        &mut self,
+        search_is_used: bool,
+        job: &Job,
+        ask: &mut Question<'_, S>,
+    ) -> Result<(), Error> {
+        self.theories.clear();
+        let mut searched = self.ask_search(job, ask);
+        if search_is_used && searched.as_ref().is_err_and(is_out_of_room) {
+            self.search = None;
+            searched = self.ask_search(job, ask);
+        }
+        let mut refusal = match searched {
+            Err(error) if is_out_of_room(&error) => error,
+            ended => return ended.map(drop),
+        };
+        self.search = None;
+        for mut theory in (self.new_theories)(job)? {
+            match unless_unfit(ask(&mut *theory, job)) {
+                Ok(true) => {
+                    self.theories.push(theory);
+                    return Ok(());
+                }
+                Ok(false) => {}
+                Err(error) if is_out_of_room(&error) => refusal = error,
+                Err(error) => return Err(error),
+            }
+        }
+        Err(refusal)
+    }
+}
+
+/// Under misère play, values do not follow from the theories.
+impl<S> Engine<S> for Race<S> {
+    fn outcome(&mut self, state: &S, job: &Job) -> Result<Option<Outcome>, Error> {
+        let mut answer = None;
+        self.run(state, job, &mut |engine, job| keep(&mut answer, engine.outcome(state, job)))?;
+        Ok(answer)
+    }
+
+    fn grundy(&mut self, state: &S, job: &Job) -> Result<Option<Nimber>, Error> {
+        let mut answer = None;
+        if self.play == Play::Normal {
+            self.run(state, job, &mut |engine, job| keep(&mut answer, engine.grundy(state, job)))?;
+        }
+        Ok(answer)
+    }
+
+    fn successors_with_grundy(
+        &mut self,
+        state: &S,
+        value: Nimber,
+        at_most: usize,
+        job: &Job,
+    ) -> Result<Option<Vec<S>>, Error> {
+        let mut answer = None;
+        if self.play == Play::Normal || value == Nimber::ZERO {
+            self.run(state, job, &mut |engine, job| {
+                keep(&mut answer, engine.successors_with_grundy(state, value, at_most, job))
+            })?;
+        }
+        Ok(answer)
+    }
+}
+
+fn keep<T>(answer: &mut Option<T>, reply: Result<Option<T>, Error>) -> Result<bool, Error> {
+    *answer = reply?;
+    Ok(answer.is_some())
+}
+
+/// The shared search, as one more engine.
+struct Search<G: Game + Send>(Solver<WithoutEngine<G>>);
+
+impl<G: Game + Send> Engine<G::State> for Search<G> {
     fn outcome(&mut self, state: &G::State, job: &Job) -> Result<Option<Outcome>, Error> {
-        let by_theory = |theory: &T, game: &G| Ok(theory.outcome(game, state));
-        self.answer(state, job, by_theory, |search| search.outcome(state))
+        self.0.within(job).outcome(state).map(Some)
+    }
+
+    fn grundy(&mut self, state: &G::State, job: &Job) -> Result<Option<Nimber>, Error> {
+        self.0.within(job).grundy(state).map(Some)
     }
 
     fn successors_with_grundy(
@@ -138,24 +197,24 @@ impl<G: Game + Send, T: Theory<G>> Engine<G::State> for Race<G, T> {
         at_most: usize,
         job: &Job,
     ) -> Result<Option<Vec<G::State>>, Error> {
-        if value != Nimber::ZERO {
-            return Ok(None);
-        }
-        let by_theory = |theory: &T, game: &G| theory.winning_successors(game, state, at_most, job);
-        self.answer(state, job, by_theory, |search| {
-            search.successors_with_grundy(state, value, at_most)
-        })
+        self.0.within(job).successors_with_grundy(state, value, at_most).map(Some)
     }
 }
 
-/// A game with just the hooks that the misère search uses.
+/// A game with just the hooks that the search uses.
 struct WithoutEngine<G>(Arc<G>);
 
 impl<G: Game + Send> Game for WithoutEngine<G> {
     type State = G::State;
 
+    const NEVER_REPEATS: bool = G::NEVER_REPEATS;
+
     fn successors(&self, state: &G::State) -> impl Iterator<Item = G::State> {
         self.0.successors(state)
+    }
+
+    fn write_position(&self, state: &G::State, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.write_position(state, f)
     }
 
     fn heap_bytes(&self, state: &G::State) -> usize {
@@ -164,6 +223,10 @@ impl<G: Game + Send> Game for WithoutEngine<G> {
 
     fn canonical(&self, state: G::State) -> G::State {
         self.0.canonical(state)
+    }
+
+    fn parts(&self, state: &G::State) -> Option<impl Iterator<Item = G::State>> {
+        self.0.parts(state)
     }
 
     fn size(&self, state: &G::State) -> u64 {

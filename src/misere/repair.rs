@@ -1,7 +1,7 @@
 //! Enlarging a candidate so that it gets one more sum right (Plambeck and Siegel's recalibration).
 
-use super::monoid::{IDENTITY, Monoid, Options, Span, Sum, too_large};
-use super::table::Table;
+use super::monoid::{IDENTITY, Monoid, Span, Sum, too_large};
+use super::table::{HeapElements, Options, Table};
 use crate::control::{Job, Pacer};
 use crate::error::Error;
 
@@ -55,7 +55,7 @@ impl<'a> Product<'a> {
         &self,
         span: Span,
         heaps: usize,
-        options: &impl Options,
+        options: &dyn Options,
         job: &Job,
     ) -> Result<Table, Error> {
         let _images = job.reserve(2 * heaps * size_of::<u32>())?;
@@ -71,17 +71,14 @@ impl<'a> Product<'a> {
 fn mark_losses(
     monoid: &mut Monoid,
     images: &[u32],
-    options: &impl Options,
+    options: &dyn Options,
     job: &Job,
 ) -> Result<(), Error> {
     let mut option_images = Vec::new();
     for &heap in &monoid.generators {
-        let mut found = foldhash::HashSet::default();
-        let add = |x, heap: usize| monoid.times(x, images[heap]);
-        options.visit(heap, add, |y| _ = found.insert(y), job)?;
-        let mut found = Vec::from_iter(found);
-        found.sort_unstable();
-        option_images.push(found);
+        let mut found = vec![false; monoid.order()];
+        options.mark(heap, HeapElements { images, monoid, table: None }, &mut found, job)?;
+        option_images.push(Vec::from_iter((0..found.len() as u32).filter(|&y| found[y as usize])));
     }
     let mut pacer = Pacer::new(job);
     for element in 1..monoid.order() {
@@ -96,7 +93,7 @@ fn mark_losses(
 }
 
 /// The first candidate with one more heap than `table`.
-pub(super) fn extended(table: &Table, options: &impl Options, job: &Job) -> Result<Table, Error> {
+pub(super) fn extended(table: &Table, options: &dyn Options, job: &Job) -> Result<Table, Error> {
     let heap = table.images.len();
     let product = Product::new(table, [Counter { heap, index: 2, period: 2 }])?;
     product.candidate(product.span(heap + 1, job)?, heap + 1, options, job)
@@ -109,7 +106,7 @@ pub(super) fn extended(table: &Table, options: &impl Options, job: &Job) -> Resu
 pub(super) fn repaired(
     table: &Table,
     failure: &Sum,
-    options: &impl Options,
+    options: &dyn Options,
     job: &Job,
 ) -> Result<Table, Error> {
     let counter = |copies: &[usize]| {

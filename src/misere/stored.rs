@@ -5,8 +5,8 @@ use std::hash::Hash;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::bottom_up::IndexSet;
 use super::monoid::{IDENTITY, Least, Monoid};
-use super::numbering::Numbering;
 use super::quotient::Quotient;
 
 const VERSION: u32 = 1;
@@ -28,7 +28,7 @@ impl<State: Eq + Hash + Serialize> Serialize for Quotient<State> {
             hooks: self.hooks,
             generators: self.monoid.actions.clone(),
             p_portion: self.p_portion().map(|element| element.index() as u32).collect(),
-            components: self.heaps.states().iter().zip(self.images.iter().copied()).collect(),
+            components: self.heaps.iter().zip(self.images.iter().copied()).collect(),
         };
         stored.serialize(serializer)
     }
@@ -72,16 +72,13 @@ impl<State: Eq + Hash> Stored<State> {
         let heap_of = |action: &Vec<u32>| Some(unused.find(|&(_, &x)| x == action[0])?.0);
         let generators: Option<_> = actions.iter().map(heap_of).collect();
         let generators = generators.ok_or("a generator has no position")?;
-        let mut heaps = Numbering::new();
-        for (state, _) in components {
-            if heaps.get(&state).is_some() {
-                return Err("a position is listed twice");
-            }
-            heaps.push(state);
+        let heaps: IndexSet<State> = components.into_iter().map(|(state, _)| state).collect();
+        if heaps.len() < images.len() {
+            return Err("a position is listed twice");
         }
         let mut lost = vec![false; order];
         p_portion.iter().for_each(|&element| lost[element as usize] = true);
-        Ok(Quotient { monoid: Monoid { generators, actions, least, lost }, hooks, heaps, images })
+        Ok(Quotient::new(Monoid { generators, actions, least, lost }, hooks, heaps, images))
     }
 }
 

@@ -3,9 +3,41 @@
 use std::sync::OnceLock;
 
 use super::bits;
-use super::monoid::{IDENTITY, Least, Monoid, Options, too_large};
+use super::monoid::{IDENTITY, Least, Monoid, too_large};
 use crate::control::{Job, Reservation};
 use crate::error::Error;
+
+/// The moves of numbered heaps.
+pub(crate) trait Options {
+    /// Sets `found[x]` for the element x of each option of `heap`.
+    fn mark(
+        &self,
+        heap: usize,
+        elements: HeapElements<'_>,
+        found: &mut [bool],
+        job: &Job,
+    ) -> Result<(), Error>;
+}
+
+/// The element of each numbered heap, and the way to multiply by it.
+#[derive(Clone, Copy)]
+pub(crate) struct HeapElements<'a> {
+    pub(super) images: &'a [u32],
+    pub(super) monoid: &'a Monoid,
+    /// The faster way, where the monoid is small enough to have one.
+    pub(super) table: Option<&'a Table>,
+}
+
+impl HeapElements<'_> {
+    /// The element of a sum of element `x` with `heap` beside it.
+    #[inline(always)]
+    pub(crate) fn add(self, x: u32, heap: usize) -> u32 {
+        match self.table {
+            Some(table) => table.times(self.images[heap], x),
+            None => self.monoid.times(x, self.images[heap]),
+        }
+    }
+}
 
 /// Most candidates fail after a look at a few rows, so each row is made on first use.
 pub(super) struct Table {
@@ -84,6 +116,10 @@ impl Table {
         self.lost_beside[x].get_or_init(words)
     }
 
+    pub(super) fn elements(&self) -> HeapElements<'_> {
+        HeapElements { images: &self.images, monoid: &self.monoid, table: Some(self) }
+    }
+
     pub(super) fn make_room_for_a_heap(&mut self) -> Result<(), Error> {
         self.memory.make_room(&mut self.images, 1)
     }
@@ -92,12 +128,11 @@ impl Table {
     pub(super) fn option_images(
         &self,
         heap: usize,
-        options: &impl Options,
+        options: &dyn Options,
         job: &Job,
     ) -> Result<Vec<bool>, Error> {
         let mut found = vec![false; self.order()];
-        let add = |x, heap: usize| self.times(self.images[heap], x);
-        options.visit(heap, add, |y| found[y as usize] = true, job)?;
+        options.mark(heap, self.elements(), &mut found, job)?;
         Ok(found)
     }
 
@@ -119,7 +154,7 @@ impl Table {
         set
     }
 
-    /// The least power of `x` that recurs.
+    /// The least exponent from which the powers of `x` repeat.
     pub(super) fn index_of(&self, x: u32) -> usize {
         let (mut exponents, mut power) = (vec![None; self.order()], IDENTITY);
         let mut exponent = 0;

@@ -2,7 +2,6 @@
 
 mod choice;
 pub(crate) mod facts;
-mod misere;
 mod naming;
 mod proving;
 pub(crate) mod query;

@@ -23,10 +23,28 @@ fn quotient_to(game: impl Game<State = Heaps>, last: u64) -> Result<Quotient<Hea
     Solver::new(game).misere_quotient((1..=last).map(Heaps::from))
 }
 
+/// A game on a list of edges in which every number is a position, with or without an edge.
+#[derive(Clone, Debug)]
+struct Edges(Vec<Vec<u16>>);
+
+impl Game for Edges {
+    type State = u16;
+
+    fn successors(&self, &node: &u16) -> impl Iterator<Item = u16> {
+        self.0.get(usize::from(node)).into_iter().flatten().copied()
+    }
+}
+
+fn graph_of(edges: impl Iterator<Item = (u16, u16)>) -> Edges {
+    let mut options = vec![Vec::new(); 8];
+    edges.for_each(|(from, to)| options[usize::from(from)].push(to));
+    Edges(options)
+}
+
 /// Games without cycles on the nodes 0 to 7.
-fn small_games() -> impl Strategy<Value = Graph<u8>> {
-    prop::collection::vec((1..8u8, 0..8u8), 0..16)
-        .prop_map(|edges| Graph::new(edges.into_iter().map(|(from, to)| (from, to % from))))
+fn small_games() -> impl Strategy<Value = Edges> {
+    prop::collection::vec((1..8u16, 0..8u16), 0..16)
+        .prop_map(|edges| graph_of(edges.into_iter().map(|(from, to)| (from, to % from))))
 }
 
 /// `None` where the quotient is infinite, or too large for a quick test.
@@ -41,10 +59,10 @@ fn small_quotient<G: Game>(
 }
 
 /// A sum kept sorted by its own rules, so that the plain search reaches long ones.
-fn tokens(graph: &Graph<u8>) -> impl Game<State = Vec<u8>> {
+fn tokens(graph: &Edges) -> impl Game<State = Vec<u16>> {
     let sum = SumOf::new(graph.clone());
-    FnGame::new(move |tokens: &Vec<u8>| {
-        let sorted = |mut next: Vec<u8>| (next.sort_unstable(), next).1;
+    FnGame::new(move |tokens: &Vec<u16>| {
+        let sorted = |mut next: Vec<u16>| (next.sort_unstable(), next).1;
         sum.successors(tokens).map(sorted).collect::<Vec<_>>()
     })
 }
@@ -55,7 +73,7 @@ proptest! {
     #[test]
     fn quotients_of_small_games_match_the_search(
         graph in small_games(),
-        sums in prop::collection::vec(prop::collection::vec(0..8u8, 0..10), 30),
+        sums in prop::collection::vec(prop::collection::vec(0..8u16, 0..10), 30),
     ) {
         let quotient = small_quotient(Solver::new(&graph), 0..8);
         prop_assume!(quotient.is_some());
@@ -66,6 +84,31 @@ proptest! {
         // No two elements act alike.
         let beside = |x| quotient.elements().map(|z| quotient.product([x, z]).unwrap().outcome()).collect();
         prop_assert_eq!(quotient.elements().map(beside).collect::<HashSet<Vec<_>>>().len(), quotient.order());
+    }
+
+    #[test]
+    fn a_quotient_never_answers_wrongly_for_another_game(
+        graph in small_games(),
+        extra in prop::collection::vec((0..8u16, 0..8u16), 0..2),
+        dropped in 0..16usize,
+        sums in prop::collection::vec(prop::collection::vec(0..8u16, 0..5), 12),
+    ) {
+        let quotient = small_quotient(Solver::new(&graph), 0..8);
+        prop_assume!(quotient.is_some());
+        let quotient = quotient.unwrap();
+        prop_assert!(quotient.element(&graph, &7).is_some());
+        let mut edges = Vec::new();
+        (0..8).for_each(|from| edges.extend(graph.successors(&from).map(|to| (from, to))));
+        if dropped < edges.len() {
+            edges.remove(dropped);
+        }
+        let other = graph_of(edges.into_iter().chain(extra));
+        let mut search = plain(tokens(&other));
+        for sum in sums {
+            if let Some(outcome) = quotient.outcome(&other, &sum) {
+                prop_assert_eq!(outcome, search.outcome(&sum)?);
+            }
+        }
     }
 
     #[test]
@@ -85,7 +128,7 @@ proptest! {
     }
 
     #[test]
-    fn a_genus_lists_the_values_beside_heaps_of_two(graph in small_games(), node in 0..8u8) {
+    fn a_genus_lists_the_values_beside_heaps_of_two(graph in small_games(), node in 0..8u16) {
         let genus = Solver::new(&graph).genus(&node)?;
         prop_assert_eq!(genus.normal(), Solver::new(&graph).grundy(&node)?);
         let mut search = plain(Sum::new(graph, Nim));
@@ -208,6 +251,25 @@ fn a_quotient_answers_only_for_what_it_covers() {
 }
 
 #[test]
+fn a_quotient_answers_only_for_rules_that_it_holds_for() {
+    let take = |least_left: u32, extra: u32| {
+        FnGame::new(move |&n: &u32| {
+            let left = [1, 3, extra].into_iter().filter_map(move |taken| n.checked_sub(taken));
+            left.filter(move |&left| left >= least_left)
+        })
+    };
+    let game = take(0, 1);
+    let quotient = Solver::new(&game).misere_quotient([1000]).unwrap();
+    assert_eq!(quotient.outcome(&game, &[1000]), Some(Outcome::Win));
+    // One differs only where play ends, and the other only far from there.
+    for other in [&take(1, 1), &take(0, 900)] {
+        assert_eq!(quotient.outcome(other, &[1000]), None);
+        assert_eq!(quotient.element(other, &5), None);
+    }
+    assert_eq!(quotient.outcome(&game, &[999]), Some(Outcome::Loss));
+}
+
+#[test]
 fn the_elements_of_a_subtraction_game_repeat_as_its_values_do() {
     let game = Subtraction::new([2, 4, 7]).unwrap();
     let quotient = Solver::new(&game).misere_quotient(0..100).unwrap();
@@ -224,7 +286,7 @@ fn an_infinite_quotient_says_how_far_it_got() {
         |mut solver: Solver<Octal>| solver.misere_quotient((1..10).map(Heaps::from)).unwrap_err();
     let error = ask(Solver::new(parse("0.31011")).memory_limit(8 << 20));
     assert!(matches!(error, Error::MemoryLimit { .. }), "{error}");
-    assert!(error.to_string().contains("up to Heaps([4]), with order 14"), "{error}");
+    assert!(error.to_string().contains("up to 4, with order 14"), "{error}");
     let error = ask(Solver::new(parse("0.31011")).time_limit(Duration::from_millis(200)));
     assert!(matches!(error, Error::TimeLimit { .. }), "{error}");
     assert!(error.to_string().contains("misère quotient"), "{error}");
@@ -235,6 +297,8 @@ fn cycles_and_endless_games_are_errors() {
     let mut cyclic = Solver::new(Graph::new([(3, 0), (3, 2), (2, 1), (1, 2)]));
     assert!(matches!(cyclic.misere_quotient([3]), Err(Error::Cycle { .. })));
     assert!(matches!(cyclic.genus(&3), Err(Error::Cycle { .. })));
+    let error = Solver::new(HeapGame::new(|n| [[n]])).genus(&41.into()).unwrap_err().to_string();
+    assert!(error.contains("41") && !error.contains("Heaps"), "{error}");
     let mut endless = Solver::new(FnGame::new(|&n: &u64| n + 1..)).memory_limit(1 << 20);
     assert!(matches!(endless.misere_quotient([0]), Err(Error::MemoryLimit { .. })));
     assert!(matches!(endless.genus(&0), Err(Error::MemoryLimit { .. })));

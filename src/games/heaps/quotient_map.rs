@@ -1,13 +1,18 @@
 //! Misère play: the element of each single heap in the quotient, and answers for several.
 
+use std::sync::Arc;
+
+use super::heap_game::HeapGame;
 use super::position::Heaps;
 use super::rules::HeapRules;
 use super::sequence::{HeapTable, Period, Sequence, shortest_period};
 use crate::control::Job;
 use crate::error::Error;
-use crate::game::Game;
-use crate::misere::{IDENTITY, Options, Prover, Theory};
-use crate::values::Outcome;
+use crate::game::Engine;
+use crate::misere::{
+    HeapElements, IDENTITY, Options, Prover, Race, Theories, Theory, all_but_each,
+};
+use crate::values::{Nimber, Outcome, Play};
 
 /// A proved quotient whose heaps are numbered by their sizes.
 pub(super) struct QuotientMap<R> {
@@ -24,15 +29,16 @@ impl<R: HeapRules> QuotientMap<R> {
 struct BySize<R>(R);
 
 impl<R: HeapRules> Options for BySize<R> {
-    fn visit(
+    fn mark(
         &self,
         heap: usize,
-        add: impl Fn(u32, usize) -> u32,
-        mut visit: impl FnMut(u32),
+        elements: HeapElements<'_>,
+        found: &mut [bool],
         job: &Job,
     ) -> Result<(), Error> {
-        let product = |pieces: &[u64]| pieces.iter().fold(IDENTITY, |x, &n| add(x, n as usize));
-        self.0.options(heap as u64, |pieces| visit(product(pieces)), job)
+        let add = |x, &size: &u64| elements.add(x, size as usize);
+        let visit = |pieces: &[u64]| found[pieces.iter().fold(IDENTITY, add) as usize] = true;
+        self.0.options(heap as u64, visit, job)
     }
 }
 
@@ -55,7 +61,7 @@ impl<R: HeapRules> HeapTable for QuotientMap<R> {
         while self.len() < len {
             let last = self.len().saturating_sub(1);
             let added = self.prover.add(&self.rules, job);
-            added.map_err(|error| self.prover.explain(error, format_args!("heap {last}")))?;
+            added.map_err(|error| self.prover.explain(error, &format!("heap {last}")))?;
         }
         Ok(())
     }
@@ -73,32 +79,43 @@ impl<R: HeapRules> Sequence<QuotientMap<R>> {
     }
 }
 
-impl<G: Game<State = Heaps>, R: HeapRules> Theory<G> for Sequence<QuotientMap<R>> {
-    const CUMULATIVE: bool = true;
-
-    fn cover(&mut self, _: &G, heaps: &Heaps, job: &Job) -> Result<(), Error> {
-        self.reach(heaps.largest(), job)
+impl<R: HeapRules> Engine<Heaps> for Sequence<QuotientMap<R>> {
+    fn outcome(&mut self, heaps: &Heaps, job: &Job) -> Result<Option<Outcome>, Error> {
+        self.reach(heaps.largest(), job)?;
+        Ok(Some(Outcome::loss_if(self.is_lost_beside(IDENTITY, heaps.sizes()))))
     }
 
-    fn outcome(&self, _: &G, heaps: &Heaps) -> Option<Outcome> {
-        let lost = || self.is_lost_beside(IDENTITY, heaps.sizes());
-        self.knows(heaps.largest()).then(lost).map(Outcome::loss_if)
-    }
-
-    fn winning_successors(
-        &self,
-        _: &G,
+    /// A race under misère play asks only for the value zero.
+    fn successors_with_grundy(
+        &mut self,
         heaps: &Heaps,
+        _: Nimber,
         at_most: usize,
         job: &Job,
     ) -> Result<Option<Vec<Heaps>>, Error> {
-        if !self.knows(heaps.largest()) {
-            return Ok(None);
-        }
+        self.reach(heaps.largest(), job)?;
         let QuotientMap { rules, prover } = self.table();
-        let elements: Vec<_> = heaps.sizes().iter().map(|&size| self.get(size) as u32).collect();
-        let others = prover.cofactors(&elements);
-        let wins = |heap: usize, pieces: &[u64]| self.is_lost_beside(others[heap], pieces);
-        rules.0.successors_where(heaps, self.period(), wins, at_most, job).map(Some)
+        let elements: Vec<u64> = heaps.sizes().iter().map(|&size| self.get(size)).collect();
+        let others = all_but_each(&elements, &|x, y| prover.times(x as u32, y as u32).into());
+        let wins = |heap: usize, pieces: &[u64]| self.is_lost_beside(others[heap] as u32, pieces);
+        rules.0.successors_where(heaps, self.period(), &wins, at_most, job).map(Some)
     }
+}
+
+impl<R: HeapRules> Theory<Heaps> for Sequence<QuotientMap<R>> {
+    fn covers(&mut self, heaps: &Heaps, _: &Job) -> Result<bool, Error> {
+        Ok(self.knows(heaps.largest()))
+    }
+}
+
+/// The misère engine of a heap game. The search plays `game`, whose rules are `rules`.
+pub(super) fn misere_engine<R: HeapRules + Clone + 'static>(
+    game: HeapGame,
+    rules: R,
+) -> Race<Heaps> {
+    let theories = move |job: &Job| {
+        let theories: Theories<Heaps> = vec![Box::new(QuotientMap::sequence(rules.clone(), job)?)];
+        Ok(theories)
+    };
+    Race::new(Arc::new(game), Play::Misere, Box::new(theories))
 }

@@ -20,7 +20,7 @@ pub(super) trait HeapRules: Send + Sync {
         &self,
         heaps: &Heaps,
         period: Option<Period>,
-        wanted: impl Fn(usize, &[u64]) -> bool,
+        wanted: &dyn Fn(usize, &[u64]) -> bool,
         at_most: usize,
         job: &Job,
     ) -> Result<Vec<Heaps>, Error>;

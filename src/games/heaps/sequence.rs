@@ -35,7 +35,9 @@ pub(super) trait HeapTable {
     fn extend(&mut self, len: u64, job: &Job) -> Result<(), Error>;
 
     /// The least period, if the entries so far prove one.
-    fn proved_period(&self, job: &Job) -> Result<Option<Period>, Error>;
+    fn proved_period(&self, _job: &Job) -> Result<Option<Period>, Error> {
+        Ok(None)
+    }
 }
 
 pub(super) struct Sequence<T> {

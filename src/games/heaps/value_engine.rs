@@ -6,6 +6,7 @@ use super::sequence::{HeapTable, Sequence};
 use crate::control::Job;
 use crate::error::Error;
 use crate::game::Engine;
+use crate::misere::Theory;
 use crate::values::Nimber;
 
 pub(super) struct ValueEngine<R, T> {
@@ -41,6 +42,12 @@ impl<R: HeapRules, T: HeapTable + Send + Sync> Engine<Heaps> for ValueEngine<R, 
         let change = self.nim_sum(heaps.sizes()) ^ value.get();
         let needed: Vec<_> = heaps.sizes().iter().map(|&n| self.values.get(n) ^ change).collect();
         let wanted = |heap: usize, pieces: &[u64]| self.nim_sum(pieces) == needed[heap];
-        self.rules.successors_where(heaps, self.values.period(), wanted, at_most, job).map(Some)
+        self.rules.successors_where(heaps, self.values.period(), &wanted, at_most, job).map(Some)
+    }
+}
+
+impl<R: HeapRules, T: HeapTable + Send + Sync> Theory<Heaps> for ValueEngine<R, T> {
+    fn covers(&mut self, heaps: &Heaps, _: &Job) -> Result<bool, Error> {
+        Ok(self.values.knows(heaps.largest()))
     }
 }

@@ -60,6 +60,12 @@ fn what_no_table_holds_goes_to_the_search() {
     let halving = HeapGame::new(|n| [[n / 2, n / 2], [n / 3, 0]]);
     assert_eq!(Solver::new(halving).outcome(&u64::MAX.into()), Ok(Outcome::Win));
 
+    // A table to here would fit in memory, but play reaches only a few hundred heaps.
+    let mut solver = Solver::new(HeapGame::new(|n| [[n / 2], [n / 3]]));
+    let mut plain = Solver::new(solver.game().clone()).shortcuts(false);
+    assert_eq!(solver.grundy(&100_000_000.into()), plain.grundy(&100_000_000.into()));
+    assert!(solver.stats().positions < 10_000_000);
+
     let growing = HeapGame::new(|n| if n % 2 == 1 { [[n + 1]] } else { [[n / 4]] });
     assert!(matches!(growing.values(5), Err(Error::InvalidRules(_))));
     for play in [Play::Normal, Play::Misere] {

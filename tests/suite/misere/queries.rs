@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use impartial::games::heaps::Heaps;
-use impartial::games::{Graph, GrundysGame, Nim, Octal, Subtraction, Sum, SumOf};
+use impartial::games::{GrundysGame, Nim, Octal, Subtraction, Sum, SumOf};
 use impartial::{Error, Game, Method, NamedMoves, Outcome, Play, Solver};
 use proptest::prelude::*;
 
-use super::{hexadecimal_3f, plain, small_games, small_quotient};
+use super::{Edges, hexadecimal_3f, plain, small_games, small_quotient};
 use crate::support::{assert_sound, parse, seeded};
 
 fn misere<G: Game>(game: G) -> Solver<G> {
@@ -56,7 +56,7 @@ proptest! {
     #[test]
     fn lists_match_the_rules(
         graph in small_games(),
-        small in prop::collection::vec(prop::collection::vec(0..8u8, 0..5), 8),
+        small in prop::collection::vec(prop::collection::vec(0..8u16, 0..5), 8),
     ) {
         // A game with so few moves that the search finishes needs no quotient.
         prop_assume!(small_quotient(Solver::new(&graph), 0..8).is_some_and(|found| found.order() > 2));
@@ -135,8 +135,50 @@ fn the_search_answers_where_the_quotient_is_infinite() {
 
 #[test]
 fn parts_with_cycles_go_to_the_search() {
-    let game = SumOf::new(Graph::new([(4u8, 3u8), (3, 2), (3, 1), (2, 3), (2, 0), (1, 0), (4, 1)]));
+    let game = SumOf::new(Edges(vec![vec![], vec![0], vec![3, 0], vec![2, 1], vec![3, 1]]));
     let tokens = vec![4, 4, 3, 2, 4, 3];
     assert_eq!(misere(&game).outcome(&tokens), plain(&game).outcome(&tokens));
-    assert_eq!(misere(&game).winning_moves(&tokens), plain(&game).winning_moves(&tokens));
+    assert_eq!(misere(&game).winning_successors(&tokens), plain(&game).winning_successors(&tokens));
+}
+
+/// A game with no pattern, and so with no quotient that can be found. Some nodes have no move.
+fn tangle(nodes: u16) -> Edges {
+    let options = |node: u16| {
+        let steps = (1..=5).map(move |k| 1 + (u32::from(node) * 7919 * k / 13 % 23) as u16);
+        steps.filter(move |_| node % 97 != 50).filter_map(move |step| node.checked_sub(step))
+    };
+    Edges((0..nodes).map(|node| options(node).collect()).collect())
+}
+
+#[test]
+fn sums_of_large_parts_match_an_array_in_little_memory() {
+    let game = SumOf::new(tangle(1200));
+    for sizes in [vec![900, 1200], vec![90, 140, 70]] {
+        let index = |sum: &Vec<u16>| {
+            sum.iter().zip(&sizes).fold(0, |at, (&n, size)| at * size + usize::from(n))
+        };
+        let sum_at = |mut at: usize| {
+            let mut sum = vec![0; sizes.len()];
+            for (node, size) in sum.iter_mut().zip(&sizes).rev() {
+                (*node, at) = ((at % size) as u16, at / size);
+            }
+            sum
+        };
+        let mut lost: Vec<bool> = Vec::new();
+        for at in 0..sizes.iter().product() {
+            let sum = sum_at(at);
+            let mut options = game.successors(&sum).peekable();
+            lost.push(options.peek().is_some() && options.all(|next| !lost[index(&next)]));
+        }
+        // The search needs many times this.
+        let mut solver = misere(&game).memory_limit(1 << 20);
+        let mut sum = sum_at(lost.len() - 1);
+        while let Some(first) = { game.successors(&sum).next() } {
+            assert_eq!(solver.outcome(&sum), Ok(Outcome::loss_if(lost[index(&sum)])));
+            let truth: HashSet<_> =
+                game.successors(&sum).filter(|next| lost[index(next)]).collect();
+            assert_eq!(HashSet::from_iter(solver.winning_successors(&sum).unwrap()), truth);
+            sum = truth.into_iter().max().unwrap_or(first);
+        }
+    }
 }

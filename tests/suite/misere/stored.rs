@@ -1,9 +1,9 @@
 //! The serde form of quotients and genera.
 
-use impartial::Solver;
 use impartial::games::heaps::Heaps;
 use impartial::games::{Nim, Octal};
 use impartial::misere::{Genus, Quotient};
+use impartial::{Outcome, Solver};
 use proptest::prelude::*;
 
 use super::quotient_to;
@@ -20,6 +20,18 @@ fn the_stored_sample_still_reads() {
     let fresh = quotient_to(Nim, 3).unwrap();
     assert_eq!(serde_json::to_string(&fresh).unwrap(), NIM_TO_3.trim());
     assert_eq!(read(NIM_TO_3).unwrap().to_string(), fresh.to_string());
+}
+
+#[test]
+fn the_stored_sample_answers_only_for_its_own_game() {
+    let (quotient, heaps) = (read(NIM_TO_3).unwrap(), [Heaps::new([3, 2, 1])]);
+    assert_eq!(quotient.outcome(&Nim, &heaps), Some(Outcome::Loss));
+    assert_eq!(quotient.outcome(&"0.33".parse::<Octal>().unwrap(), &heaps), None);
+    assert_eq!(quotient.outcome(&"0.333".parse::<Octal>().unwrap(), &heaps), Some(Outcome::Loss));
+    for losses in ["[1]", "[0,1,4]", "[1,4,5]"] {
+        let changed = read(&NIM_TO_3.replace("[1,4]", losses)).unwrap();
+        assert_eq!(changed.outcome(&Nim, &heaps), None);
+    }
 }
 
 #[test]

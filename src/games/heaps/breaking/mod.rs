@@ -6,19 +6,27 @@ mod rules;
 mod sparse_space;
 mod values;
 
+use std::fmt;
+
 pub use grundys_game::GrundysGame;
 pub use octal::Octal;
-use std::fmt;
+use rules::Breaking;
 use values::Values;
 
 use super::moves::Replace;
 use super::position::Heaps;
-use super::quotient_map::QuotientMap;
+use super::quotient_map::misere_engine;
 use super::value_engine::ValueEngine;
 use crate::error::Error;
 use crate::game::{Engine, Game, NamedMoves};
-use crate::misere::Race;
 use crate::values::Play;
+
+fn engine(rules: Breaking, play: Play) -> Box<dyn Engine<Heaps>> {
+    match play {
+        Play::Normal => Box::new(ValueEngine::new(rules.clone(), Values::new(rules))),
+        Play::Misere => Box::new(misere_engine(rules.clone().into_heap_game(), rules)),
+    }
+}
 
 /// Implements [`Game`] and its named moves for a type with a `rules` method.
 macro_rules! breaking_game {
@@ -64,13 +72,7 @@ macro_rules! breaking_game {
             }
 
             fn engine(&self, play: Play) -> Option<Box<dyn Engine<Heaps>>> {
-                let rules = self.rules().clone();
-                Some(match play {
-                    Play::Normal => Box::new(ValueEngine::new(rules.clone(), Values::new(rules))),
-                    Play::Misere => Box::new(Race::new(Self::clone(self), move |job| {
-                        QuotientMap::sequence(rules.clone(), job)
-                    })),
-                })
+                Some(engine(self.rules().clone(), play))
             }
         }
 

@@ -2,6 +2,7 @@
 
 use crate::control::Job;
 use crate::error::Error;
+use crate::games::heaps::HeapGame;
 use crate::games::heaps::moves::Replace;
 use crate::games::heaps::position::Heaps;
 use crate::games::heaps::rules::{HeapRules, Successors};
@@ -47,6 +48,16 @@ impl Breaking {
     #[inline]
     pub(super) fn successors(&self, heaps: &Heaps) -> impl Iterator<Item = Heaps> {
         self.moves(heaps).map(|replace| replace.on(heaps))
+    }
+
+    /// The same game, so that all heap games share one copy of the search.
+    pub(super) fn into_heap_game(self) -> HeapGame {
+        HeapGame::new(move |size| {
+            let whole: Vec<[u64; 2]> = self.whole_remainders(size).map(|left| [0, left]).collect();
+            let broken: Vec<(u64, u64)> = self.broken_remainders(size).collect();
+            let breaks = |(total, most): (u64, u64)| (1..most + 1).map(move |a| [a, total - a]);
+            whole.into_iter().chain(broken.into_iter().flat_map(breaks))
+        })
     }
 
     fn allows(&self, size: u64, Replace { smaller, larger, .. }: Replace) -> bool {
@@ -110,7 +121,7 @@ impl HeapRules for Breaking {
         &self,
         heaps: &Heaps,
         period: Option<Period>,
-        wanted: impl Fn(usize, &[u64]) -> bool,
+        wanted: &dyn Fn(usize, &[u64]) -> bool,
         at_most: usize,
         job: &Job,
     ) -> Result<Vec<Heaps>, Error> {

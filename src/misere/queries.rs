@@ -1,9 +1,10 @@
 //! The queries of misère theory.
 
-use super::Solver;
+use super::genus::genus;
+use super::{Genus, GrowingQuotient, Quotient};
 use crate::error::Error;
 use crate::game::Game;
-use crate::misere::{Atlas, Genus, Quotient, genus};
+use crate::solver::Solver;
 
 /// # Misère theory
 ///
@@ -12,9 +13,13 @@ use crate::misere::{Atlas, Genus, Quotient, genus};
 impl<G: Game> Solver<G> {
     /// The misère quotient of `positions` and all that play from them can reach.
     ///
-    /// It is returned only once it is proved for every sum. A quotient may be infinite, and then
-    /// this ends in a limit error that says how far it got. For a game that splits, supply
+    /// It is returned only once it is proved for every sum. For a game that splits, supply
     /// [`Game::components`].
+    ///
+    /// # Errors
+    ///
+    /// A quotient may be infinite, and then this ends in a limit error that says how far it got.
+    /// A position that is invalid or can repeat is an error too.
     ///
     /// ```
     /// use impartial::Solver;
@@ -29,23 +34,26 @@ impl<G: Game> Solver<G> {
         positions: impl IntoIterator<Item = G::State>,
     ) -> Result<Quotient<G::State>, Error> {
         // If memory runs short the work is run again, and carries on where it stopped.
-        let (mut positions, mut atlas) = (positions.into_iter().peekable(), None);
+        let mut positions = positions.into_iter().peekable();
+        let mut unfinished = None;
         self.with_job(|game, hooks, job| {
-            let mut proved = atlas.take().map_or_else(|| Atlas::new(hooks, job), Ok)?;
+            let mut quotient =
+                unfinished.take().map_or_else(|| GrowingQuotient::new(hooks, job), Ok)?;
             while let Some(state) = positions.peek() {
-                if let Err(error) =
-                    game.validate(state).and_then(|()| proved.cover(game, state, job))
-                {
-                    atlas = Some(proved);
+                game.validate(state)?;
+                if let Err(error) = quotient.cover(game, state, job) {
+                    unfinished = Some(quotient);
                     return Err(error);
                 }
                 positions.next();
             }
-            Ok(proved.into_quotient())
+            Ok(quotient.finish())
         })
     }
 
     /// The genus of `state`. It visits every position within reach.
+    ///
+    /// It fails at a limit, and on a position that is invalid or can repeat.
     pub fn genus(&mut self, state: &G::State) -> Result<Genus, Error> {
         self.game().validate(state)?;
         self.with_job(|game, hooks, job| genus(game, hooks, state, job))

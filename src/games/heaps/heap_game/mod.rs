@@ -1,26 +1,30 @@
 //! A heap game from a closure.
 
-use std::collections::HashSet;
+mod values;
+
 use std::fmt;
 use std::sync::Arc;
 
+use foldhash::HashSet;
+use values::{Listing, Values, grows};
+
 use super::moves::Leave;
 use super::position::Heaps;
-use super::quotient_map::QuotientMap;
+use super::quotient_map::misere_engine;
 use super::rules::{HeapRules, Successors};
-use super::sequence::{HeapTable, Period, Sequence, stored};
+use super::sequence::{Period, Sequence};
 use super::value_engine::ValueEngine;
-use crate::control::{Job, Limits, Reservation};
+use crate::control::{Job, Limits, Pacer};
 use crate::error::{Error, abridged};
 use crate::game::{Engine, Game, NamedMoves};
-use crate::misere::Race;
+use crate::misere::{Race, Theories};
 use crate::values::{Nimber, Play};
 
 /// A game in which a move replaces one heap by any number of others, as a closure says.
 ///
 /// It gets value tables, sums, named moves and misère quotients, as an [`Octal`](super::Octal)
-/// game does, but no period is proved. Tables need each piece to be smaller than its heap. With
-/// other rules, queries go to the search.
+/// game does, but no period is proved. In a query the table takes turns with the search, which
+/// is the faster where play reaches few heaps, and the only way where a heap can grow.
 ///
 /// ```
 /// use impartial::Solver;
@@ -36,9 +40,29 @@ use crate::values::{Nimber, Play};
 /// # Ok::<(), impartial::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct HeapGame(Arc<dyn Fn(u64) -> Replacements + Send + Sync>);
+pub struct HeapGame(Arc<dyn Closure>);
 
 type Replacements = Box<dyn Iterator<Item = Heaps>>;
+
+/// The two uses of the user's closure.
+trait Closure: Send + Sync {
+    fn replacements(&self, size: u64) -> Replacements;
+
+    fn record(&self, size: u64, listing: Listing<'_>, pacer: &mut Pacer<'_>) -> Result<(), Error>;
+}
+
+impl<F: Fn(u64) -> I + Send + Sync, I> Closure for F
+where
+    I: IntoIterator<Item: IntoIterator<Item = u64>, IntoIter: 'static>,
+{
+    fn replacements(&self, size: u64) -> Replacements {
+        Box::new(self(size).into_iter().map(|pieces| Heaps::new(pieces).sorted()))
+    }
+
+    fn record(&self, size: u64, listing: Listing<'_>, pacer: &mut Pacer<'_>) -> Result<(), Error> {
+        listing.record(self(size).into_iter(), pacer)
+    }
+}
 
 impl HeapGame {
     /// The game in which `replacements(n)` lists the ways to replace a heap of `n` stones.
@@ -49,12 +73,12 @@ impl HeapGame {
     where
         I: IntoIterator<Item: IntoIterator<Item = u64>, IntoIter: 'static>,
     {
-        Self(Arc::new(move |size| {
-            Box::new(replacements(size).into_iter().map(|pieces| Heaps::new(pieces).sorted()))
-        }))
+        Self(Arc::new(replacements))
     }
 
     /// The Grundy values of the heaps `0..=max_heap`, under normal play.
+    ///
+    /// It fails at a limit, and with [`Error::InvalidRules`] if a piece is not smaller than its heap.
     pub fn values(&self, max_heap: u64) -> Result<Vec<Nimber>, Error> {
         self.values_with_limits(max_heap, &Limits::default())
     }
@@ -65,7 +89,7 @@ impl HeapGame {
     }
 
     fn replacements(&self, size: u64) -> Replacements {
-        if size == 0 { Box::new(std::iter::empty()) } else { self.0(size) }
+        if size == 0 { Box::new(std::iter::empty()) } else { self.0.replacements(size) }
     }
 }
 
@@ -109,15 +133,16 @@ impl Game for HeapGame {
     }
 
     fn engine(&self, play: Play) -> Option<Box<dyn Engine<Heaps>>> {
-        let rules = self.clone();
-        Some(match play {
-            Play::Normal => {
-                Box::new(TableOrSearch(ValueEngine::new(rules.clone(), Values::new(rules))))
-            }
-            Play::Misere => Box::new(Race::new(self.clone(), move |job| {
-                QuotientMap::sequence(rules.clone(), job)
-            })),
-        })
+        let game = self.clone();
+        if play == Play::Misere {
+            return Some(Box::new(misere_engine(self.clone(), game)));
+        }
+        let table = move |_: &Job| {
+            let table = ValueEngine::new(game.clone(), Values::new(game.clone()));
+            let theories: Theories<Heaps> = vec![Box::new(table)];
+            Ok(theories)
+        };
+        Some(Box::new(Race::new(Arc::new(self.clone()), play, Box::new(table))))
     }
 }
 
@@ -126,7 +151,7 @@ impl NamedMoves for HeapGame {
 
     fn moves(&self, heaps: &Heaps) -> impl Iterator<Item = Leave> {
         heaps.sizes().iter().enumerate().flat_map(|(heap, &size)| {
-            let mut listed = HashSet::new();
+            let mut listed = HashSet::default();
             let distinct = self.replacements(size).filter(move |left| listed.insert(left.clone()));
             distinct.map(move |left| Leave { heap, left })
         })
@@ -176,10 +201,7 @@ impl HeapRules for HeapGame {
                 job.check()?;
             }
             if left.largest() >= size {
-                return Err(Error::InvalidRules(format!(
-                    "a heap of {size} can leave one of {}; a table needs every piece to be smaller",
-                    left.largest()
-                )));
+                return Err(grows(size, left.largest()));
             }
             visit(left.sizes());
         }
@@ -194,13 +216,13 @@ impl HeapRules for HeapGame {
         &self,
         heaps: &Heaps,
         _: Option<Period>,
-        wanted: impl Fn(usize, &[u64]) -> bool,
+        wanted: &dyn Fn(usize, &[u64]) -> bool,
         at_most: usize,
         job: &Job,
     ) -> Result<Vec<Heaps>, Error> {
         let mut found = Successors::new(heaps, at_most, job)?;
         'heaps: for (heap, &size) in heaps.sizes().iter().enumerate() {
-            let mut listed = HashSet::new();
+            let mut listed = HashSet::default();
             for (step, left) in (0u64..).zip(self.replacements(size)) {
                 if step % 256 == 0 {
                     job.check()?;
@@ -214,84 +236,5 @@ impl HeapRules for HeapGame {
             }
         }
         Ok(found.into_list())
-    }
-}
-
-struct Values {
-    game: HeapGame,
-    values: Vec<u32>,
-    /// For each nim-sum of values so far, the latest listing of options that had it.
-    seen_in: Vec<u64>,
-    listings: u64,
-    memory: Option<Reservation>,
-}
-
-impl Values {
-    fn new(game: HeapGame) -> Self {
-        Self { game, values: Vec::new(), seen_in: vec![0], listings: 0, memory: None }
-    }
-}
-
-impl HeapTable for Values {
-    fn len(&self) -> u64 {
-        self.values.len() as u64
-    }
-
-    fn get(&self, heap: u64) -> u64 {
-        self.values[heap as usize].into()
-    }
-
-    fn admit(&self, len: u64, job: &Job) -> Result<(), Error> {
-        job.admit(len.saturating_sub(self.values.capacity() as u64), size_of::<u32>())
-    }
-
-    fn extend(&mut self, len: u64, job: &Job) -> Result<(), Error> {
-        let Self { game, values, seen_in, listings, memory } = self;
-        let memory = memory.get_or_insert_with(|| job.reservation());
-        for heap in values.len() as u64..len {
-            *listings += 1;
-            let nim_sum = |pieces: &[u64]| pieces.iter().fold(0, |x, &n| x ^ values[n as usize]);
-            game.options(heap, |pieces| seen_in[nim_sum(pieces) as usize] = *listings, job)?;
-            let value = seen_in.iter().take_while(|&seen| seen == listings).count();
-            if value == seen_in.len() {
-                memory.make_room(seen_in, value)?;
-                seen_in.resize(2 * value, 0);
-            }
-            memory.push(values, stored(value)?)?;
-        }
-        Ok(())
-    }
-
-    fn proved_period(&self, _: &Job) -> Result<Option<Period>, Error> {
-        Ok(None)
-    }
-}
-
-/// Leaves to the search what no table holds: heaps that grow, and huge ones that may have few moves.
-struct TableOrSearch(ValueEngine<HeapGame, Values>);
-
-fn unless_no_table<T>(answer: Result<Option<T>, Error>) -> Result<Option<T>, Error> {
-    match answer {
-        Err(Error::InvalidRules(_) | Error::MemoryLimit { .. }) => Ok(None),
-        answer => answer,
-    }
-}
-
-impl Engine<Heaps> for TableOrSearch {
-    fn grundy(&mut self, heaps: &Heaps, job: &Job) -> Result<Option<Nimber>, Error> {
-        unless_no_table(self.0.grundy(heaps, job))
-    }
-
-    fn successors_with_grundy(
-        &mut self,
-        heaps: &Heaps,
-        value: Nimber,
-        at_most: usize,
-        job: &Job,
-    ) -> Result<Option<Vec<Heaps>>, Error> {
-        match self.grundy(heaps, job)? {
-            Some(_) => self.0.successors_with_grundy(heaps, value, at_most, job),
-            None => Ok(None),
-        }
     }
 }
