@@ -22,7 +22,7 @@ use std::sync::{Arc, OnceLock};
 pub(crate) use find::Search;
 pub use guess::{Guess, GuessSpace};
 pub(crate) use guess::{Layout, Region};
-pub(crate) use linear::{Plan, Sizes, index_in, sizes_at, volume};
+pub(crate) use linear::{Plan, Sizes, index_in, narrowed, sizes_at, volume};
 pub(crate) use meter::Meter;
 pub(crate) use notation::Notation;
 #[doc(no_inline)]
@@ -34,7 +34,7 @@ use crate::error::Error;
 use crate::values::{Outcome, Play};
 
 /// The steps after which the search for a rule gives up, whatever the limits.
-pub(crate) const MOST_STEPS: u64 = 1 << 30;
+pub(crate) const MOST_STEPS: u64 = 1 << 28;
 
 /// The losses of a [`PileGame`](crate::games::PileGame), proved for piles of every size.
 ///

@@ -5,14 +5,14 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::digits::{Alphabet, Lists};
-use super::linear::LARGEST_VALUE;
+use super::linear::{LARGEST_VALUE, narrowed};
 use super::linear::Sizes;
 use super::meter::Meter;
 use super::proof::Moves;
 use crate::error::Error;
 
 /// The piles that some last digits of a target are worth.
-type Tail = SmallVec<[u128; 2]>;
+type Tail = SmallVec<[i128; 2]>;
 
 /// For each node at one digit: its edges, as a letter of the target and a node at the next digit.
 type Layer = Vec<Vec<(u16, u32)>>;
@@ -31,7 +31,7 @@ pub(super) fn least_targets(
     let (layers, is_end) = paths(moves, padded, meter)?;
 
     let count = count_paths(&layers, &is_end);
-    let each = 4 * (size_of::<Tail>() + size_of::<u128>() * sizes.len());
+    let each = 4 * (size_of::<Tail>() + size_of::<i128>() * sizes.len());
     meter.hold(count.min(at_most), each).map_err(|error| {
         error.with_note(format_args!("at least {count} moves win, so ask for one, or a few"))
     })?;
@@ -40,11 +40,11 @@ pub(super) fn least_targets(
     let at_end = |&is_end: &bool| Rc::new(Vec::from_iter(is_end.then(|| nothing.clone())));
     let mut tails: Vec<Rc<Vec<Tail>>> = is_end.iter().map(at_end).collect();
     for (layer, &weight) in layers.iter().rev().zip(&weights) {
-        let digit = Digit { alphabet: moves.alphabet, weight, at_most };
+        let digit = Digit { alphabet: moves.alphabet, weight: weight as i128, at_most };
         let longer = layer.iter().map(|edges| digit.least_tails(edges, &tails, meter));
         tails = longer.collect::<Result<_, _>>()?;
     }
-    tails[0].iter().take(at_most).map(narrowed).collect()
+    tails[0].iter().take(at_most).map(fitting).collect()
 }
 
 /// The graph in which each target is one path from node 0, and which nodes of its last layer end one.
@@ -92,7 +92,7 @@ fn count_paths(layers: &[Layer], is_end: &[bool]) -> usize {
 /// One place of the target's digits.
 struct Digit {
     alphabet: Alphabet,
-    weight: u128,
+    weight: i128,
     at_most: usize,
 }
 
@@ -113,7 +113,7 @@ impl Digit {
                 meter.spend(4)?;
                 let digits = self.alphabet.digits(letter.into()).zip(tail);
                 tails
-                    .push(digits.map(|(digit, size)| size + digit as u128 * self.weight).collect());
+                    .push(digits.map(|(digit, size)| size + digit as i128 * self.weight).collect());
             }
         }
         tails.sort_unstable();
@@ -122,9 +122,8 @@ impl Digit {
     }
 }
 
-fn narrowed(target: &Tail) -> Result<Sizes, Error> {
-    let sizes: Result<Sizes, _> = target.iter().map(|&size| u64::try_from(size)).collect();
-    sizes.map_err(|_| {
+fn fitting(target: &Tail) -> Result<Sizes, Error> {
+    narrowed(target).ok_or_else(|| {
         Error::TooLarge(format!(
             "a winning move leads to {target:?}, past the largest `u64`; ask about smaller piles"
         ))

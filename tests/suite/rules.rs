@@ -1,1 +1,190 @@
-//! Tests of rules.
+//! Games on piles, their proved rules, and guesses from tables.
+
+mod guesses;
+mod notation;
+mod random_games;
+mod solving;
+
+use std::time::Duration;
+
+use impartial::games::{PileGame, Wythoff, wythoff};
+use impartial::rule::Rule;
+use impartial::{CancelToken, Error, Game, Limits, Outcome, Play, Solver};
+
+use crate::support::parse;
+
+const FERGUSON: &str = "piles m, n if m >= 1 and n >= 1; move to k, m - k; move to k, n - k";
+const WYTHOFF: &str = "piles a, b; move to a - k, b; move to a, b - k; move to a - k, b - k";
+const NIM: &str = "piles a, b, c; move to a - k, b, c; move to a, b - k, c; move to a, b, c - k";
+const A_THIRD: &str = "piles n; move to n - k if 3k <= n";
+const CHOMP: &str = "piles a, b, c if a >= b >= c and a >= 1
+    move to k, min(b, k), min(c, k) if k < a
+    move to a, k, min(c, k) if k < b
+    move to a, b, k if k < c";
+const HUGE: u64 = 10u64.pow(18);
+
+fn rule(text: &str, play: Play) -> Rule {
+    parse::<PileGame>(text).rule(play, &Limits::default()).unwrap()
+}
+
+/// Holds the outcomes, the winning moves and the count against the search, in a box.
+fn assert_agrees_with_search(text: &str, play: Play, most: &[u64]) {
+    let (game, rule): (PileGame, Rule) = (parse(text), rule(text, play));
+    let mut solver = Solver::new(game).play(play).shortcuts(false);
+    let table = solver.tabulate_piles(most).unwrap().outcomes().unwrap();
+    for (position, outcome) in table.iter() {
+        assert_eq!(solver.outcome(&position), Ok(outcome), "{text} at {position}");
+        assert_eq!(rule.outcome(&position), Some(outcome), "{text} at {position}");
+    }
+    for (position, _) in table.iter().step_by(7) {
+        let searched = solver.winning_successors(&position).unwrap();
+        let searched: Vec<Vec<u64>> = searched.iter().map(|it| it.to_vec()).collect();
+        assert_eq!(rule.winning_successors(&position, usize::MAX).unwrap(), searched, "{text}");
+        assert_eq!(rule.winning_successor(&position).unwrap().as_ref(), searched.first());
+    }
+    assert_eq!(rule.count_losses(most).unwrap(), table.losses().count().into(), "{text}");
+}
+
+#[test]
+fn rules_print_as_a_person_would_say_them() {
+    let two_wythoff = "piles a, b; move to a - k, b; move to a, b - k
+                       move to a - k, b - l if -1 <= k - l <= 1";
+    for (text, play, expected) in [
+        (FERGUSON, Play::Normal, "m % 2 == 1 and n % 2 == 1"),
+        (
+            FERGUSON,
+            Play::Misere,
+            "(m == 1 or m % 3 == 2) and (n == 1 or n % 3 == 2), except at (1, 1)",
+        ),
+        (NIM, Play::Normal, "a ^ b ^ c == 0"),
+        (
+            NIM,
+            Play::Misere,
+            "a ^ b ^ c == 0, except at (0, 0, 0), (0, 1, 1), (1, 0, 1), (1, 1, 0), \
+             and also at (0, 0, 1), (0, 1, 0), (1, 0, 0), (1, 1, 1)",
+        ),
+        (WYTHOFF, Play::Normal, "a and b are ⌊nφ⌋ and ⌊nφ⌋ + n in either order, for a whole number n"),
+        (
+            two_wythoff,
+            Play::Normal,
+            "a and b are ⌊n√2⌋ and ⌊n√2⌋ + 2n in either order, for a whole number n",
+        ),
+        ("piles a, b; move to a - k, b; move to a, b - k", Play::Normal, "a == b"),
+        ("piles n; move to n - k if k in {1, 3, 4}", Play::Normal, "n % 7 in {0, 2}"),
+        ("piles n; move to n - k if k <= 30", Play::Misere, "n % 31 == 1"),
+        ("piles n if n <= 100; move to n + k if k <= 10", Play::Normal, "n % 11 == 1"),
+        ("piles a, b if a >= b and a >= 1; move to k, min(k, b) if k < a; move to a, k if k < b", Play::Normal, "a == b + 1"),
+        ("piles a, b; move to a - k, b if k <= 4; move to a, b - k if k <= 4", Play::Normal, "(a - b) % 5 == 0"),
+        (
+            A_THIRD,
+            Play::Normal,
+            "n is one of 0, 1, 2, 4, 7, …, where each x from 0 on is followed by ⌊(3x + 2) / 2⌋",
+        ),
+    ] {
+        assert_eq!(rule(text, play).to_string(), format!("a loss exactly when {expected}"));
+    }
+    assert_eq!(rule("piles n", Play::Normal).to_string(), "always a loss");
+    assert_eq!(rule("piles n", Play::Misere).to_string(), "never a loss");
+}
+
+#[test]
+fn a_rule_with_no_formula_gives_its_size_its_first_losses_and_a_chart() {
+    let text = rule("piles n; move to n - k if 2k <= n", Play::Normal).to_string();
+    let lines: Vec<&str> = text.lines().collect();
+    assert!(lines[0].contains("an automaton of 3 states"), "{text}");
+    assert!(lines[0].contains("the first losses are 0, 1, 3, 7, 15, 31"), "{text}");
+    assert!(lines[2].starts_with("  P  P  .  P  .  .  .  P"), "{text}");
+}
+
+#[test]
+fn a_formula_that_fails_only_beyond_the_small_cases_is_not_printed() {
+    let late = rule("piles a, b if b <= 70; move to a - 1, b if b <= 66", Play::Normal);
+    assert_eq!(late.outcome(&[1, 67]), Some(Outcome::Loss));
+    assert_ne!(late.to_string(), "a loss exactly when a % 2 == 0");
+}
+
+#[test]
+fn rules_of_every_kind_agree_with_the_search() {
+    let evening_out = "piles a, b; move to a - k, b + k if b + k < a; move to a + k, b - k if a + k < b";
+    let cases: [(&str, &[u64]); 11] = [
+        (FERGUSON, &[12, 15]),
+        (WYTHOFF, &[20, 17]),
+        (NIM, &[5, 7, 4]),
+        (A_THIRD, &[150]),
+        ("piles n if n >= 5; move to n - k if 5k <= 2n", &[150]),
+        ("piles n, q; move to n - k, 2k if 1 <= k <= q", &[22, 9]),
+        ("piles a, b; move to a - k, b; move to a + k, b - k", &[9, 9]),
+        ("piles n; move to n - 1; move to k if n == 5k", &[200]),
+        ("piles n if n % 3 != 1; move to n - k if k in {1, 2, 4}; move to n / 2", &[100]),
+        (evening_out, &[12, 12]),
+        ("piles a, b; move to a - 1, b - 2; move to a - 3, b - 1; move to a - 2, b - 2", &[30, 30]),
+    ];
+    for (text, most) in cases {
+        assert_agrees_with_search(text, Play::Normal, most);
+        assert_agrees_with_search(text, Play::Misere, most);
+    }
+}
+
+#[test]
+fn the_rule_of_wythoffs_game_is_the_closed_form_at_any_size() {
+    let rule = rule(WYTHOFF, Play::Normal);
+    let mut solver = Solver::new(Wythoff);
+    for (a, b) in [(HUGE, HUGE + 7), (HUGE, 3 * HUGE), (u64::MAX, 12_345), (u64::MAX, u64::MAX)] {
+        let known = solver.winning_successors(&wythoff::Piles::new(a, b)).unwrap();
+        let mut known: Vec<Vec<u64>> = known.iter().map(|it| vec![it.first(), it.second()]).collect();
+        known.sort();
+        assert_eq!(rule.winning_successors(&[a, b], usize::MAX).unwrap(), known);
+        assert!(known.iter().all(|loss| rule.outcome(loss) == Some(Outcome::Loss)));
+    }
+}
+
+#[test]
+fn counts_are_exact_past_every_machine_integer() {
+    let parity = rule("piles a, b, c; move to a - 1, b, c", Play::Normal);
+    let count = parity.count_losses(&[u64::MAX; 3]).unwrap();
+    assert_eq!((count.bits(), count.count_ones()), (192, 1));
+    assert!(matches!(parity.count_losses(&[5]), Err(Error::InvalidPosition(_))));
+}
+
+#[test]
+fn what_is_no_position_has_no_outcome() {
+    let rule = rule(FERGUSON, Play::Normal);
+    for piles in [&[0, 3][..], &[3], &[3, 3, 3], &[]] {
+        assert_eq!(rule.outcome(piles), None);
+        assert!(matches!(rule.winning_successor(piles), Err(Error::InvalidPosition(_))));
+    }
+}
+
+#[test]
+fn a_winning_move_past_the_largest_pile_is_an_error() {
+    let text = "piles a, b; move to a - 1, b + 1";
+    let refused = rule(text, Play::Normal).winning_successor(&[1, u64::MAX]);
+    assert!(matches!(refused, Err(Error::TooLarge(_))));
+    let game: PileGame = parse(text);
+    let beyond = game.successors(&game.position(&[1, u64::MAX]).unwrap()).next().unwrap();
+    assert!(matches!(game.validate(&beyond), Err(Error::TooLarge(_))));
+}
+
+#[test]
+fn no_rule_is_given_where_play_may_not_end() {
+    // In each, "even piles lose" meets both conditions of the induction.
+    for text in ["piles n; move to n + 1", "piles n; move to n - 1; move to n + 1"] {
+        let error = parse::<PileGame>(text).rule(Play::Normal, &Limits::default()).unwrap_err();
+        assert!(error.to_string().contains("play may never end"), "{error}");
+    }
+}
+
+#[test]
+fn three_row_chomp_ends_in_a_limit_that_says_what_was_tried() {
+    let game: PileGame = parse(CHOMP);
+    let error = game.rule(Play::Normal, &Limits::default().memory_limit(1 << 19)).unwrap_err();
+    assert!(matches!(error, Error::MemoryLimit { .. }));
+    assert!(error.to_string().contains("positions with piles below"), "{error}");
+
+    let no_time = Limits::default().time_limit(Duration::ZERO);
+    assert!(matches!(game.rule(Play::Normal, &no_time), Err(Error::TimeLimit { .. })));
+    let token = CancelToken::new();
+    token.cancel();
+    let cancelled = game.rule(Play::Normal, &Limits::default().cancel_token(token));
+    assert_eq!(cancelled.unwrap_err(), Error::Cancelled);
+}

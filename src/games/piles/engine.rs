@@ -48,7 +48,7 @@ impl RuleEngine {
 
     /// Whether a search ends long before the next try would, as where every move halves a pile.
     fn is_quick(&self, sizes: &[u64], job: &Job) -> Result<bool, Error> {
-        // The first try is short, and shows that play ends, which this search relies on.
+        // The first try is too short to be worth avoiding.
         if self.effort == FIRST_TRY {
             return Ok(false);
         }

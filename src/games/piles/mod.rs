@@ -77,7 +77,7 @@ impl Game for PileGame {
     /// In ascending order, each once.
     fn successors(&self, position: &Position) -> impl Iterator<Item = Position> {
         let moves = position.sizes().map(|sizes| self.notation.successors(sizes));
-        let listed = moves.into_iter().flatten().map(|sizes| Position::narrowed(&sizes));
+        let listed = moves.into_iter().flatten().map(Position::or_out_of_range);
         listed.chain(position.further_out_of_range())
     }
 
@@ -91,7 +91,7 @@ impl Game for PileGame {
 
     fn validate(&self, position: &Position) -> Result<(), Error> {
         let out_of_range =
-            || Error::TooLarge("a pile is past the largest `u64`; keep the piles smaller".into());
+            || Error::TooLarge("this position is out of range; keep the piles smaller".into());
         self.notation.validate(position.sizes().ok_or_else(out_of_range)?)
     }
 

@@ -9,8 +9,9 @@ use crate::rule::Sizes;
 ///
 /// It reads as a `&[u64]`, and prints as `3,5`.
 ///
-/// A move can make a pile too large for a `u64`. Such a successor reads as an empty slice, and play
-/// from it never ends or repeats, so that no answer can rest on it.
+/// Some successors may be out of range, as when a move makes a pile too large for a `u64`. One
+/// position stands for them all. It reads as an empty slice, and play from it never ends or
+/// repeats, so that no answer can rest on it.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(from = "Stored", into = "Stored"))]
@@ -19,7 +20,7 @@ pub struct Position(Inner);
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Inner {
     Piles(Sizes),
-    /// So many moves after a pile passed `u64::MAX`.
+    /// So many moves after play left the range.
     OutOfRange(u64),
 }
 
@@ -28,12 +29,11 @@ impl Position {
         Self(Inner::Piles(sizes))
     }
 
-    pub(super) fn narrowed(sizes: &[i128]) -> Self {
-        let sizes: Option<Sizes> = sizes.iter().map(|&size| size.try_into().ok()).collect();
+    pub(super) fn or_out_of_range(sizes: Option<Sizes>) -> Self {
         Self(sizes.map_or(Inner::OutOfRange(0), Inner::Piles))
     }
 
-    /// `None` if a pile is too large.
+    /// `None` if it is out of range.
     pub(super) fn sizes(&self) -> Option<&[u64]> {
         match &self.0 {
             Inner::Piles(sizes) => Some(sizes),
@@ -41,7 +41,7 @@ impl Position {
         }
     }
 
-    /// The one successor, if a pile is too large.
+    /// The one successor, if it is out of range.
     pub(super) fn further_out_of_range(&self) -> Option<Self> {
         match self.0 {
             Inner::Piles(_) => None,
@@ -67,7 +67,7 @@ impl Deref for Position {
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(sizes) = self.sizes() else { return f.pad("a pile past 2^64") };
+        let Some(sizes) = self.sizes() else { return f.pad("out of range") };
         f.pad(&Vec::from_iter(sizes.iter().map(u64::to_string)).join(","))
     }
 }
@@ -81,7 +81,7 @@ impl fmt::Debug for Position {
     }
 }
 
-/// The sizes, which are none if a pile is too large. All such positions are the same game.
+/// The sizes, which are none if it is out of range. All such positions are the same game.
 #[cfg(feature = "serde")]
 type Stored = Vec<u64>;
 

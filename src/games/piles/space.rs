@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{PileGame, Position};
 use crate::control::Job;
 use crate::error::Error;
-use crate::rule::{Layout, Meter, Notation, Plan, Region, Sizes, index_in, sizes_at, volume};
+use crate::rule::{Layout, Meter, Notation, Plan, Region, Sizes, index_in, narrowed, sizes_at, volume};
 use crate::solver::Solver;
 use crate::space::Space;
 use crate::table::Tabulation;
@@ -61,7 +61,7 @@ fn solutions(plans: &[Plan], given: &[u64]) -> Vec<Position> {
     for plan in plans {
         let mut cursor = plan.solutions(given);
         while let Some(sizes) = cursor.advance() {
-            all.push(Position::narrowed(sizes));
+            all.extend(narrowed(sizes).map(Position::new));
         }
     }
     all

@@ -5,8 +5,8 @@ mod small_cases;
 pub(crate) use small_cases::Search;
 
 use super::digits::{Alphabet, Automaton, Numeration};
-use super::guess::{self, Periodic, Sample};
-use super::linear::volume;
+use super::guess::{self, Periodic, Sample, Sectors};
+use super::linear::{System, volume};
 use super::meter::Meter;
 use super::notation::Notation;
 use super::proof::{self, Losses};
@@ -18,7 +18,7 @@ const FIRST_VOLUME: usize = 64;
 /// A check may always take this many steps, and more once the tables have taken more.
 const STEPS_FOR_A_CHECK: u64 = 1 << 26;
 /// The losses that an automaton must get right before it is worth a check.
-const SPOT_CHECKS: usize = 64;
+const SPOT_CHECKS: usize = 32;
 
 pub(super) fn find(
     notation: &Notation,
@@ -104,10 +104,16 @@ impl Finder<'_> {
 
     /// Those that have something new to go on, the likeliest first.
     fn ways_to_guess(&mut self, sample: &Sample) -> Vec<Way> {
-        let mut ways =
-            Vec::from_iter(Alphabet::new(Numeration::BINARY, sample.piles()).map(Way::Periods));
+        let binary = Alphabet::new(Numeration::BINARY, sample.piles());
+        let mut ways = Vec::from_iter(binary.map(Way::Periods));
+        ways.extend(binary.map(Way::Sectors));
         ways.extend(guess::alphabets_for_pairs(sample).into_iter().map(Way::ShiftedPairs));
-        for alphabet in guess::alphabets(sample.piles()) {
+        // A game that divides by 12 is likely to have its rule in base 12.
+        let constraints = self.notation.bare_moves.iter().flat_map(System::constraints);
+        let factors = constraints.flat_map(|it| it.form.factors()).map(|factor| factor.abs());
+        let bases = factors.filter(|factor| (4..=32).contains(factor)).map(Numeration::base);
+        let suggested = bases.filter_map(|base| Alphabet::new(base, sample.piles()));
+        for alphabet in guess::alphabets(sample.piles()).chain(suggested) {
             let attempt = (alphabet.numeration, guess::whole_digits(sample, alphabet));
             if (attempt.1 >= 3 || attempt.0 == Numeration::BINARY) && !self.tried.contains(&attempt)
             {
@@ -133,6 +139,10 @@ impl Finder<'_> {
                     None => None,
                 }
             }
+            Way::Sectors(alphabet) => match Sectors::fit(sample, meter)? {
+                Some(sectors) => Some(sectors.automaton(alphabet, meter)?),
+                None => None,
+            },
             Way::ShiftedPairs(alphabet) => Some(guess::shifted_pairs(alphabet, meter)?),
             Way::Merging(alphabet) => guess::merge_prefixes(sample, alphabet, meter)?,
             Way::Sequence => {
@@ -168,13 +178,16 @@ impl Finder<'_> {
 #[derive(Clone, Copy)]
 enum Way {
     Periods(Alphabet),
+    Sectors(Alphabet),
     ShiftedPairs(Alphabet),
     Merging(Alphabet),
     Sequence,
 }
 
-/// Whether `guess` accepts some losses from all over `sample`.
+/// Whether `guess` accepts some losses from all over `sample`, and its last ones, which may have
+/// more digits than the guess was made from.
 fn fits(guess: &Automaton, sample: &Sample) -> bool {
-    let mut spread = sample.entries().rev().step_by(1 + sample.len() / SPOT_CHECKS);
-    spread.all(|(sizes, _)| guess.label(sizes) != 0)
+    let last = sample.entries().rev().take(SPOT_CHECKS);
+    let spread = sample.entries().step_by(1 + sample.len() / SPOT_CHECKS);
+    last.chain(spread).all(|(sizes, _)| guess.label(sizes) != 0)
 }

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use crate::error::Error;
 use crate::rule::guess::Sample;
-use crate::rule::linear::{Cursor, Sizes, sizes_at, volume};
+use crate::rule::linear::{Cursor, Sizes, narrowed, sizes_at, volume};
 use crate::rule::meter::Meter;
 use crate::rule::notation::Notation;
 use crate::values::Play;
@@ -87,12 +87,10 @@ impl<'a> Frame<'a> {
 
     fn next_successor(&mut self, notation: &'a Notation) -> Result<Option<Sizes>, Error> {
         loop {
-            if let Some(next) = self.moves.as_mut().and_then(Cursor::advance) {
+            if let Some(next) = self.moves.as_mut().map_or(Ok(None), Cursor::advance_or_give_up)? {
                 self.has_move = true;
-                if next.iter().any(|&size| size > u64::MAX.into()) {
-                    return Err(Error::TooLarge("play reaches a pile past 2^64".into()));
-                }
-                return Ok(Some(next.iter().map(|&size| size as u64).collect()));
+                let too_large = || Error::TooLarge("play reaches a pile past 2^64".into());
+                return narrowed(next).map(Some).ok_or_else(too_large);
             }
             let Some(case) = notation.moves.get(self.begun) else { return Ok(None) };
             self.moves = Some(case.plan.solutions(&self.sizes));

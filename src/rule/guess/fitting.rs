@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::pattern::Pattern;
 use super::recurrences::Recurrences;
-use super::{Guess, Periodic, Region, Sample, alphabets, merge_prefixes};
+use super::{Guess, Periodic, Region, Sample, Sectors, alphabets, merge_prefixes};
 use crate::control::{Job, Limits};
 use crate::error::Error;
 use crate::rule::digits::{Alphabet, Numeration};
@@ -121,6 +121,7 @@ impl Fitter<'_> {
         let has_values = self.cells.labels == Labels::Values;
         let mut ways = vec![Way::Periods { may_gain: false }];
         ways.extend(has_values.then_some(Way::Periods { may_gain: true }));
+        ways.push(Way::Sectors);
         ways.extend(alphabets(piles).map(Way::Merging));
         let bases = [2, 3].into_iter().filter_map(|it| Alphabet::new(Numeration::base(it), piles));
         ways.extend(bases.filter(|_| has_values).map(Way::Recurrences));
@@ -138,6 +139,7 @@ impl Fitter<'_> {
                 Periodic::fit(sample, self.shortest_free / 2, may_gain, meter)?
                     .map(Pattern::Periods)
             }
+            Way::Sectors => Sectors::fit(sample, meter)?.map(Pattern::Sectors),
             Way::Merging(alphabet) => {
                 merge_prefixes(sample, alphabet, meter)?.map(Pattern::Automaton)
             }
@@ -171,7 +173,7 @@ impl Fitter<'_> {
         // A wrong guess is likeliest to fail on the largest positions.
         for sizes in (0..len).rev().map(position) {
             meter.spend(8)?;
-            if guess.label(&sizes) != label(&sizes) {
+            if guess.label(&sizes) != label(&sizes).map(u128::from) {
                 return Ok(false);
             }
         }
@@ -182,6 +184,7 @@ impl Fitter<'_> {
 #[derive(Clone, Copy)]
 enum Way {
     Periods { may_gain: bool },
+    Sectors,
     Merging(Alphabet),
     Recurrences(Alphabet),
 }

@@ -6,6 +6,7 @@ mod pattern;
 mod periods;
 mod recurrences;
 mod sample;
+mod sectors;
 mod shapes;
 mod tables;
 
@@ -13,6 +14,7 @@ pub(super) use merging::{merge_prefixes, whole_digits};
 pub use pattern::Guess;
 pub(super) use periods::Periodic;
 pub(super) use sample::Sample;
+pub(super) use sectors::Sectors;
 pub(super) use shapes::{alphabets_for_pairs, fit_sequence, shifted_pairs};
 pub use tables::GuessSpace;
 pub(crate) use tables::{Layout, Region};
@@ -20,8 +22,6 @@ pub(crate) use tables::{Layout, Region};
 use super::digits::{Alphabet, Numeration};
 
 /// The alphabets to look for an automaton in, the likeliest first.
-///
-/// A power of a base would add nothing, since it has automata for the same sets.
 pub(super) fn alphabets(piles: usize) -> impl Iterator<Item = Alphabet> {
     let bases = [
         (2, 0),

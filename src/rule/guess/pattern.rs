@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::fitting::Labels;
 use super::recurrences::Recurrences;
-use super::{Periodic, Region};
+use super::{Periodic, Region, Sectors};
 use crate::rule::digits::Automaton;
 use crate::rule::linear::Sizes;
 use crate::rule::text::joined;
@@ -45,6 +45,7 @@ pub struct Guess {
 #[derive(Clone)]
 pub(super) enum Pattern {
     Periods(Periodic),
+    Sectors(Sectors),
     Automaton(Automaton),
     Recurrences(Recurrences),
 }
@@ -54,6 +55,7 @@ impl Pattern {
     pub(super) fn size(&self) -> usize {
         match self {
             Self::Periods(periodic) => periodic.labels.len(),
+            Self::Sectors(sectors) => sectors.size(),
             Self::Automaton(automaton) => 2 * automaton.next.len(),
             Self::Recurrences(recurrences) => 2 * recurrences.len(),
         }
@@ -69,7 +71,7 @@ impl Guess {
     pub fn outcome(&self, piles: &[u64]) -> Option<Outcome> {
         match self.labels {
             Labels::Outcomes => Labels::OUTCOMES.get(self.label(piles)? as usize).copied(),
-            Labels::Values => self.value(piles).map(Nimber::outcome),
+            Labels::Values => self.label(piles).map(|value| Outcome::loss_if(value == 0)),
         }
     }
 
@@ -78,10 +80,11 @@ impl Guess {
     /// `None` where [`outcome`](Self::outcome) is, for a guess from a table of outcomes, and for a
     /// value past `u64::MAX`.
     pub fn value(&self, piles: &[u64]) -> Option<Nimber> {
-        self.label(piles).filter(|_| self.labels == Labels::Values).map(Nimber::new)
+        let value = self.label(piles).filter(|_| self.labels == Labels::Values)?;
+        value.try_into().ok().map(Nimber::new)
     }
 
-    pub(super) fn label(&self, sizes: &[u64]) -> Option<u64> {
+    pub(super) fn label(&self, sizes: &[u64]) -> Option<u128> {
         let [least, largest] = &self.corners;
         let is_covered = |pile: usize| {
             sizes[pile] >= least[pile] && (self.may_grow[pile] || sizes[pile] <= largest[pile])
@@ -96,7 +99,8 @@ impl Guess {
         }
         let steps: Sizes = sizes.iter().zip(least).map(|(size, least)| size - least).collect();
         match &self.pattern {
-            Pattern::Periods(periodic) => periodic.label(&steps),
+            Pattern::Periods(periodic) => Some(periodic.label(&steps)),
+            Pattern::Sectors(sectors) => Some(sectors.label([steps[0], steps[1]]).into()),
             Pattern::Automaton(automaton) => Some(automaton.label(&steps).into()),
             Pattern::Recurrences(recurrences) => recurrences.value(&steps),
         }
@@ -147,6 +151,14 @@ impl fmt::Display for Guess {
                 write!(f, "have {}", self.periods_text(periodic, &names))?
             }
             Pattern::Recurrences(recurrences) => write!(f, "follow {}", recurrences.text(&names))?,
+            Pattern::Sectors(sectors) => {
+                let steps = sectors.rays.iter().map(|ray| format!("({})", joined(ray.step, ", ")));
+                write!(
+                    f,
+                    "repeat in sectors, each by the steps along its sides: {}",
+                    joined(steps, ", ")
+                )?;
+            }
             Pattern::Automaton(automaton) => write!(
                 f,
                 "are those of an automaton of {} states that reads {} in {}",

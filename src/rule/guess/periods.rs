@@ -64,14 +64,14 @@ impl Periodic {
         Ok(Some(Self { periods, sides, labels }))
     }
 
-    /// `None` if it is too large for a `u64`.
-    pub(crate) fn label(&self, sizes: &[u64]) -> Option<u64> {
+    pub(crate) fn label(&self, sizes: &[u64]) -> u128 {
         let reduced = self.periods.iter().zip(sizes).map(|(period, &size)| period.reduce(size).0);
-        let mut label = self.labels[index_in(&self.sides, reduced)];
+        let mut label = u128::from(self.labels[index_in(&self.sides, reduced)]);
         for (period, &size) in self.periods.iter().zip(sizes) {
-            label = label.checked_add(period.reduce(size).1.checked_mul(period.gain)?)?;
+            label =
+                label.saturating_add(u128::from(period.reduce(size).1) * u128::from(period.gain));
         }
-        Some(label)
+        label
     }
 
     /// The set of the positions whose label is not 0, in an ordinary base. No period may gain.

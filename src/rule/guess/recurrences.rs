@@ -132,8 +132,8 @@ impl Recurrences {
         self.equations.len()
     }
 
-    /// `None` if the equations give no whole number that fits a `u64`.
-    pub(super) fn value(&self, sizes: &[u64]) -> Option<u64> {
+    /// `None` if the equations give no whole number from 0, or overflow.
+    pub(super) fn value(&self, sizes: &[u64]) -> Option<u128> {
         let mut terms = self.first.clone();
         for letter in self.alphabet.word(sizes) {
             let equations = self.equations.iter().skip(letter).step_by(self.alphabet.letters);

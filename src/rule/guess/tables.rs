@@ -120,6 +120,23 @@ impl<S: GuessSpace> Table<S, Nimber> {
     }
 }
 
+impl Guess {
+    /// As [`guess_rule`](Table::guess_rule), for the values of the heaps from 0 up, such as those
+    /// that [`HeapGame::values`](crate::games::HeapGame::values) lists.
+    pub fn from_values(values: &[Nimber], limits: &Limits) -> Result<Option<Self>, Error> {
+        let Some(last) = values.len().checked_sub(1) else { return Ok(None) };
+        let cells = Cells {
+            labels: Labels::Values,
+            len: values.len(),
+            corners: [sizes(&[0u8]), sizes(&[last])],
+            region: Region::All,
+            position: &|heap| sizes(&[heap]),
+            label: &|sizes| values.get(sizes[0] as usize).map(|value| value.get()),
+        };
+        fit(&cells, limits)
+    }
+}
+
 fn guess<S: Layout, E: Entry>(
     table: &Table<S, E>,
     labels: Labels,

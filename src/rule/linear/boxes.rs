@@ -5,6 +5,12 @@ use smallvec::SmallVec;
 /// The size of each pile.
 pub(crate) type Sizes = SmallVec<[u64; 4]>;
 
+/// `None` if a size is too large for a pile.
+#[inline]
+pub(crate) fn narrowed(sizes: &[i128]) -> Option<Sizes> {
+    sizes.iter().map(|&size| size.try_into().ok()).collect()
+}
+
 /// The number of cells, or `usize::MAX` if they are more.
 pub(crate) fn volume(sides: &[u64]) -> usize {
     let volume = sides.iter().fold(1, |volume: u64, &side| volume.saturating_mul(side));

@@ -5,12 +5,12 @@ mod form;
 mod plan;
 mod system;
 
-pub(crate) use boxes::{Line, Sizes, index_in, sizes_at, volume};
+pub(crate) use boxes::{Line, Sizes, index_in, narrowed, sizes_at, volume};
 pub(crate) use form::Form;
 pub(crate) use plan::{Cursor, Plan};
 pub(crate) use system::{Constraint, Relation, System};
 
-/// A number or a list of constraints has outgrown what this module computes with.
+/// A number, a list of constraints or a search has outgrown what this module computes with.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Overflow;
 

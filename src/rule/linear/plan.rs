@@ -5,6 +5,9 @@ use smallvec::SmallVec;
 
 use super::{Constraint, Form, Line, Overflow, Relation, System, index_in};
 
+/// The tries in a row after which a search for the next solution may give up.
+const MOST_DEAD_ENDS: u64 = 1 << 22;
+
 /// Nested loops over the solutions of a system.
 ///
 /// The first variables are given. The next ones are wanted, and each tuple of them comes up once.
@@ -171,6 +174,18 @@ impl Cursor<'_> {
 
     /// Goes to the next solution, and returns its wanted variables. Do not call it after `None`.
     pub(crate) fn advance(&mut self) -> Option<&[i128]> {
+        self.advance_within(u64::MAX).ok().flatten()
+    }
+
+    /// [`advance`](Self::advance), unless it takes very long.
+    ///
+    /// A loop cannot foresee remainders further in, so it may try 10^18 values that lead nowhere.
+    pub(crate) fn advance_or_give_up(&mut self) -> Result<Option<&[i128]>, Overflow> {
+        self.advance_within(MOST_DEAD_ENDS)
+    }
+
+    #[inline]
+    fn advance_within(&mut self, mut dead_ends: u64) -> Result<Option<&[i128]>, Overflow> {
         let Plan { given, wanted, guard, loops, .. } = self.plan;
         let (values, rest) = (&mut self.values[..], &mut self.rest[..]);
         // The loops before `depth` have begun.
@@ -178,18 +193,21 @@ impl Cursor<'_> {
         let mut goes_deeper = !std::mem::replace(&mut self.started, true);
         if goes_deeper {
             if guard.is_contradictory() || !guard.constraints().iter().all(|it| it.holds(values)) {
-                return None;
+                return Ok(None);
             }
             depth = 0;
         }
         loop {
             if !goes_deeper {
-                depth = rest[..depth].iter().rposition(|it| it.next <= it.last)?;
+                let unfinished = rest[..depth].iter().rposition(|it| it.next <= it.last);
+                let Some(unfinished) = unfinished else { return Ok(None) };
+                depth = unfinished;
             } else if depth == loops.len() {
-                return Some(&self.values[*given..given + wanted]);
+                return Ok(Some(&self.values[*given..given + wanted]));
             } else if let Some(found) = loops[depth].values(&values[..given + depth]) {
                 rest[depth] = found;
             } else {
+                dead_ends = dead_ends.checked_sub(1).ok_or(Overflow)?;
                 goes_deeper = false;
                 continue;
             }

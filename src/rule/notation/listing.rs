@@ -2,13 +2,10 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::collections::binary_heap::PeekMut;
-
-use smallvec::SmallVec;
 
 use super::{Case, Notation};
 use crate::error::{Error, abridged};
-use crate::rule::linear::{Cursor, Form, Overflow, Plan, Relation, System};
+use crate::rule::linear::{Cursor, Form, Overflow, Plan, Relation, Sizes, System, narrowed};
 
 impl Notation {
     pub(crate) fn is_position(&self, sizes: &[u64]) -> bool {
@@ -50,13 +47,11 @@ impl Notation {
     }
 
     pub(crate) fn successors(&self, sizes: &[u64]) -> Successors<'_> {
-        let mut successors = Successors { cursors: Vec::new(), heads: BinaryHeap::new() };
-        for case in &self.moves {
-            let mut cursor = case.plan.solutions(sizes);
-            if let Some(first) = cursor.advance() {
-                successors.heads.push(Reverse((first.into(), successors.cursors.len())));
-                successors.cursors.push(cursor);
-            }
+        let (cursors, heads) = Default::default();
+        let mut successors = Successors { cursors, heads, is_incomplete: false };
+        for (number, case) in self.moves.iter().enumerate() {
+            successors.cursors.push(case.plan.solutions(sizes));
+            successors.advance(number);
         }
         successors
     }
@@ -116,24 +111,41 @@ fn within(system: &System, sides: &[u64]) -> Result<System, Overflow> {
     Ok(system)
 }
 
-/// The successors of a position in ascending order, each once. A pile may be past `u64::MAX`.
+/// The successors of a position in ascending order, each once.
+///
+/// A last `None` stands for any that are left out. A case of moves is dropped once it makes a pile
+/// too large for a `u64`, or its search gives up.
 pub(crate) struct Successors<'a> {
     cursors: Vec<Cursor<'a>>,
     /// The next successor of each cursor that has one.
-    heads: BinaryHeap<Reverse<(SmallVec<[i128; 4]>, usize)>>,
+    heads: BinaryHeap<Reverse<(Sizes, usize)>>,
+    is_incomplete: bool,
+}
+
+impl Successors<'_> {
+    fn advance(&mut self, number: usize) {
+        match self.cursors[number].advance_or_give_up().map(|next| next.map(narrowed)) {
+            Ok(Some(Some(sizes))) => self.heads.push(Reverse((sizes, number))),
+            Ok(None) => {}
+            Ok(Some(None)) | Err(Overflow) => self.is_incomplete = true,
+        }
+    }
 }
 
 impl Iterator for Successors<'_> {
-    type Item = SmallVec<[i128; 4]>;
+    type Item = Option<Sizes>;
 
-    fn next(&mut self) -> Option<Self::Item> {
-        let least = self.heads.peek()?.0.0.clone();
-        while let Some(mut head) = self.heads.peek_mut().filter(|head| head.0.0 == least) {
-            match self.cursors[head.0.1].advance() {
-                Some(next) => head.0.0.copy_from_slice(next),
-                None => drop(PeekMut::pop(head)),
-            }
+    fn next(&mut self) -> Option<Option<Sizes>> {
+        let Some(Reverse((least, number))) = self.heads.pop() else {
+            return std::mem::take(&mut self.is_incomplete).then_some(None);
+        };
+        self.advance(number);
+        while let Some(&Reverse((ref sizes, number))) = self.heads.peek()
+            && *sizes == least
+        {
+            self.heads.pop();
+            self.advance(number);
         }
-        Some(least)
+        Some(Some(least))
     }
 }

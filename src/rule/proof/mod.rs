@@ -9,6 +9,8 @@ mod ending;
 mod moves;
 mod reader;
 mod sequence;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use ending::play_ends;
 pub(crate) use moves::Moves;

@@ -63,7 +63,10 @@ impl Sequence {
     ) -> Result<bool, Error> {
         for size in 0..=last {
             meter.spend(20 + 4 * size as usize)?;
-            let wins = notation.successors(&[size]).any(|it| self.first.contains(&(it[0] as u64)));
+            let Some(targets) = notation.successors(&[size]).collect::<Option<Vec<_>>>() else {
+                return Ok(false);
+            };
+            let wins = targets.iter().any(|target| self.first.contains(&target[0]));
             let may_lose = play == Play::Normal || notation.has_move(&[size]);
             if self.first.contains(&size) != (notation.is_position(&[size]) && may_lose && !wins) {
                 return Ok(false);

@@ -56,13 +56,15 @@ fn sentence(
     }
     let small = Small::new(rule);
     let thresholds = [0, 2, 4, 8, 16, 64].into_iter().filter(|&it| it <= small.reach / 4);
-    for formula in thresholds.filter_map(|it| Formula::fit(&small, names.len(), it)) {
-        let check = |meter: &mut Meter<'_>| {
-            let Some(set) = formula.automaton(names, &positions, meter)? else { return Ok(None) };
-            Ok(are_equal(losses, &set, meter)?.then(|| formula.text(names)))
-        };
-        if let Some(text) = meter.attempt(MOST_STEPS / 3, check)? {
-            return Ok(Some(text));
+    // A few exceptions are plainer than one more clause.
+    for most_clauses in [names.len(), names.len() + 1] {
+        let formulas = thresholds.clone().filter_map(|it| Formula::fit(&small, names.len(), it));
+        for formula in formulas.filter(|it| it.clauses.len() <= most_clauses) {
+            let check =
+                |meter: &mut Meter<'_>| formula.proved_text(names, losses, &positions, meter);
+            if let Some(text) = meter.attempt(MOST_STEPS / 4, check)? {
+                return Ok(Some(text));
+            }
         }
     }
     Ok(None)
@@ -120,18 +122,19 @@ impl Formula {
         let except = Vec::from_iter(small.wins.iter().filter(|it| all_hold(&clauses, it)).cloned());
         let also =
             Vec::from_iter(small.losses.iter().filter(|it| !all_hold(&clauses, it)).cloned());
-        let is_short = clauses.len() <= piles + 1 && except.len() + also.len() <= MOST_EXCEPTIONS;
-        is_short.then_some(Self { clauses, except, also })
+        (except.len() + also.len() <= MOST_EXCEPTIONS).then_some(Self { clauses, except, also })
     }
 
-    /// The `positions` that it calls lost. A clause is read back from its text, so what is printed
-    /// is what is proved. `None` for a nim-sum outside base 2.
-    fn automaton(
+    /// Its text, if the `positions` that it calls lost are exactly the `losses`.
+    ///
+    /// A clause is read back from its text, so what is printed is what is proved.
+    fn proved_text(
         &self,
         names: &[String],
+        losses: &Automaton,
         positions: &Automaton,
         meter: &mut Meter<'_>,
-    ) -> Result<Option<Automaton>, Error> {
+    ) -> Result<Option<String>, Error> {
         let alphabet = positions.alphabet;
         let mut set = positions.clone();
         for clause in &self.clauses {
@@ -147,7 +150,7 @@ impl Formula {
             let exception = meeting(&joined(equations, " and "), names, alphabet, meter)?;
             set = set.combine(&exception, |meets, is_exception| meets != is_exception, meter)?;
         }
-        Ok(Some(set))
+        Ok(are_equal(losses, &set, meter)?.then(|| self.text(names)))
     }
 
     fn text(&self, names: &[String]) -> String {

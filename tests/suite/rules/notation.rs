@@ -1,0 +1,104 @@
+use impartial::games::PileGame;
+use impartial::{Error, Game};
+
+use crate::support::parse;
+
+fn successors(text: &str, piles: &[u64]) -> Vec<Vec<u64>> {
+    let game: PileGame = parse(text);
+    game.successors(&game.position(piles).unwrap()).take(50).map(|it| it.to_vec()).collect()
+}
+
+fn fault(text: &str) -> String {
+    match text.parse::<PileGame>() {
+        Err(Error::InvalidRules(message)) => message,
+        other => panic!("{text}: {other:?}"),
+    }
+}
+
+#[test]
+fn spelling_and_spacing_make_no_difference() {
+    let plain = "piles a, b if a >= 1; move to a - 2k, min(a, b) if 1 <= k and k % 3 != 0";
+    for text in [
+        plain,
+        "PILES a,b IF a≥1\r\n\r\nMove To a−2k,MIN(a,b) If 1≤k&&k mod 3≠0\r\n",
+        "\u{feff}# a game; of two piles\n\tpiles\u{a0}a , b if a>=1 ;; move to a - 2 k , min ( a , b ) if 1<=k ∧ k%3!=0 # done",
+    ] {
+        let game: PileGame = parse(text);
+        assert_eq!(game.to_string(), plain);
+        assert_eq!(game.rules_id(), parse::<PileGame>(plain).rules_id());
+    }
+    assert_ne!(parse::<PileGame>("piles n; move to n - 1").rules_id(), parse::<PileGame>("piles n; move to n - 2").rules_id());
+}
+
+#[test]
+fn terms_and_conditions_mean_what_they_say() {
+    let one_pile = |text: &str, size: u64| successors(&format!("piles n; move to {text}"), &[size]).concat();
+    assert_eq!(one_pile("n - k if k % 2 == 1 or k in {2, 6}", 8), [1, 2, 3, 5, 6, 7]);
+    assert_eq!(one_pile("n - k if not (k > 3 or k == 2)", 8), [5, 7]);
+    assert_eq!(one_pile("n - k if k not in {1, 2} and (k + 1) * 2 <= n", 10), [6, 7]);
+    assert_eq!(one_pile("n - 2(k + 1) if k < 2", 9), [5, 7]);
+    assert_eq!(one_pile("(3 - n) % 5", 9), [4]);
+    assert_eq!(one_pile("(3 - n) / 4 + 5", 9), [3]);
+    assert_eq!(one_pile("max(1, n / 3, n - 9)", 11), [3]);
+    assert_eq!(one_pile("n - k", u64::MAX).len(), 50);
+    assert_eq!(one_pile("n % 1_000_000_007", 3_000_000_022), [1]);
+    assert_eq!(successors("piles n if n == 3k + 5l; move to n - k", &[9]).concat(), [0, 3, 5, 6, 8]);
+}
+
+#[test]
+fn errors_point_at_the_place_and_say_what_would_work() {
+    for (text, place, advice) in [
+        ("", "line 1, column 1", "piles a, b"),
+        ("move to n - 1", "line 1, column 1", "piles a, b"),
+        ("piles a, a", "line 1, column 10", "a name of its own"),
+        ("piles a b", "line 1, column 9", "`,`"),
+        ("piles a, b\nmove to a - 1", "line 2, column 1", "2 and not 1"),
+        ("piles n\nmove n - 1", "line 2, column 6", "`move to n - 1`"),
+        ("piles n\nmove to n - k * k", "line 2, column 15", "guess_rule"),
+        ("piles n\nmove to n - k²", "line 2, column 14", "guess_rule"),
+        ("piles n\nmove to n / k", "line 2, column 11", "guess_rule"),
+        ("piles n\nmove to n + k", "line 2, column 13", "guess_rule"),
+        ("piles n\nmove to n - k + l", "line 2, column 13", "nothing bounds it"),
+        ("piles n\nmove to n - 1 if m > 2", "line 2, column 18", "`m` is no pile"),
+        ("piles n\nmove to N - 1", "line 2, column 9", "write `n`"),
+        ("piles n\nmove to n / 0", "line 2, column 11", "from 1"),
+        ("piles n\nmove to n - 1.5", "line 2, column 14", "whole numbers"),
+        ("piles n\nmove to n - k if k", "line 2, column 19", "a comparison"),
+        ("piles n\nmove to n -", "line 2, column 12", "a number, a name"),
+        ("piles n\nmove to n - 99999999999999999999", "line 2, column 13", "at most"),
+        ("piles n\nmove to n - 9999999999 * 9999999999", "line 2, column 24", "2^31"),
+    ] {
+        let message = fault(text);
+        assert!(message.starts_with(place) && message.contains(advice), "{text}: {message}");
+    }
+}
+
+#[test]
+fn text_past_a_limit_is_refused() {
+    assert!(fault(&" ".repeat(20_000)).contains("at most 16384"));
+    assert!(fault(&format!("piles n; move to {}n", "(".repeat(9_000))).contains("nest at most"));
+    assert!(fault(&format!("piles n; move to {}n", "-".repeat(9_000))).contains("nest at most"));
+    assert!(fault(&format!("piles n if {}n > 0", "not ".repeat(3_000))).contains("nest at most"));
+    assert!(fault("piles a, b, c, d, e, f, g, h, i, j, k").contains("at most 10 piles"));
+    let branching: String = (2..30).map(|factor| format!(" and a != {factor}b + c")).collect();
+    assert!(fault(&format!("piles a, b, c if a > 0{branching}")).contains("too intricate"));
+}
+
+#[test]
+fn every_prefix_of_a_text_is_a_game_or_an_error_in_the_rules() {
+    let text = "piles a, b if (a ≥ 1 or not b in {2}); move to a / 2, max(b - k, -1) if 1 <= (k) < 3";
+    for (end, _) in text.char_indices() {
+        let parsed = text[..end].parse::<PileGame>();
+        assert!(matches!(parsed, Ok(_) | Err(Error::InvalidRules(_))), "{parsed:?}");
+    }
+}
+
+#[test]
+fn a_position_must_meet_the_conditions() {
+    let game: PileGame = parse(super::FERGUSON);
+    assert_eq!(game.position(&[3, 5]).unwrap().to_string(), "3,5");
+    for piles in [&[0, 5][..], &[5]] {
+        let message = game.position(piles).unwrap_err().to_string();
+        assert!(message.contains("piles m, n if m >= 1 and n >= 1"), "{message}");
+    }
+}
