@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::{Constraint, Form, Line, Overflow, Relation, System, index_in};
 
 /// The tries in a row after which a search for the next solution may give up.
-const MOST_DEAD_ENDS: u64 = 1 << 22;
+const MOST_DEAD_ENDS: u64 = 1 << 20;
 
 /// Nested loops over the solutions of a system.
 ///

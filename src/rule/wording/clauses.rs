@@ -131,7 +131,7 @@ pub(super) fn common_to(losses: &[&Sizes], piles: usize, reach: u64) -> Vec<Clau
     for modulus in 2..=(reach / 2).min(LARGEST_MODULUS) as i64 {
         for (at, (factors, values)) in sums.iter().enumerate() {
             // A single pile may have a few small sizes that break its pattern.
-            let regular_from = if at < piles { reach as i64 / 4 } else { i64::MIN };
+            let regular_from = if at < piles { values.last().unwrap_or(&0) / 4 } else { i64::MIN };
             if let Some(test) = leaves(values, regular_from, modulus, most_remainders) {
                 clauses.push(Clause::Sum(factors.clone(), test));
             }
