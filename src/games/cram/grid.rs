@@ -6,6 +6,7 @@ use std::str::FromStr;
 use super::layout::Cells;
 use crate::error::Error;
 use crate::games::support::text::{Text, serde_as_text};
+use crate::symmetry::least_image;
 
 /// A move, named by its top left cell. Rows and columns count from 1, from the top left.
 ///
@@ -147,22 +148,12 @@ impl Grid {
         let (bottom, left, right) = self.free_cells().fold((top, usize::MAX, 0), widen);
         let (rows, columns) = (bottom - top + 1, right - left + 1);
         let (long, short) = (rows.max(columns), rows.min(columns));
-        let least_mirror = |transposed: bool| {
-            let (mut image, mut mirrored) = (0u128, 0u128);
-            for (row, column) in self.free_cells().map(|(row, column)| (row - top, column - left)) {
-                let (row, column) = if transposed { (column, row) } else { (row, column) };
-                image |= 1 << (row * short + column);
-                mirrored |= 1 << (row * short + short - 1 - column);
-            }
-            let turn = |cells: u128| cells.reverse_bits() >> (Self::MOST_CELLS - long * short);
-            image.min(mirrored).min(turn(image)).min(turn(mirrored))
-        };
-        let least = if rows == columns {
-            least_mirror(false).min(least_mirror(true))
-        } else {
-            least_mirror(rows < columns)
-        };
-        Self::from_bits(least, long, short)
+        let mut cropped = 0u128;
+        for (row, column) in self.free_cells().map(|(row, column)| (row - top, column - left)) {
+            let (row, column) = if rows < columns { (column, row) } else { (row, column) };
+            cropped |= 1 << (row * short + column);
+        }
+        Self::from_bits(least_image(cropped, long, short), long, short)
     }
 }
 

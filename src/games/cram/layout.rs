@@ -88,117 +88,18 @@ macro_rules! cells {
 cells!(u64);
 cells!(u128);
 
-/// How cells map to bits: row by row, a fixed stride apart.
-pub(super) trait Layout: Copy + Send + Sync + 'static {
-    type Cells: Cells;
-
-    fn stride(self) -> u32;
-
-    fn first_column(self) -> Self::Cells;
-
-    /// The row of the cell at `bit`.
-    fn row(self, bit: u32) -> u32;
-
-    /// The least image of two sets under the symmetries of the plane. The first set is not empty
-    /// and contains the second.
-    fn least_image(self, sets: [Self::Cells; 2]) -> [Self::Cells; 2];
-
-    #[inline(always)]
-    fn left(self, cells: Self::Cells) -> Self::Cells {
-        (cells & !self.first_column()) >> 1
-    }
-
-    #[inline(always)]
-    fn right(self, cells: Self::Cells) -> Self::Cells {
-        cells << 1 & !self.first_column()
-    }
-
-    #[inline(always)]
-    fn up(self, cells: Self::Cells) -> Self::Cells {
-        cells >> self.stride()
-    }
-
-    #[inline(always)]
-    fn down(self, cells: Self::Cells) -> Self::Cells {
-        cells << self.stride()
-    }
-}
-
-/// Up to 8x8, with a byte for each row.
+/// How cells map to bits: row by row, a fixed stride apart. A board lies no wider than tall.
 #[derive(Clone, Copy)]
-pub(super) struct Small;
-
-/// Mirrors an 8x8 board in its diagonal, by swapping ever larger blocks.
-#[inline(always)]
-fn transpose(cells: u64) -> u64 {
-    let swaps =
-        [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0x0000_0000_f0f0_f0f0)];
-    swaps.into_iter().fold(cells, |cells, (distance, mask)| {
-        let differing = (cells ^ cells >> distance) & mask;
-        cells ^ differing ^ differing << distance
-    })
-}
-
-impl Layout for Small {
-    type Cells = u64;
-
-    #[inline(always)]
-    fn stride(self) -> u32 {
-        8
-    }
-
-    #[inline(always)]
-    fn first_column(self) -> u64 {
-        0x0101_0101_0101_0101
-    }
-
-    #[inline(always)]
-    fn row(self, bit: u32) -> u32 {
-        bit / 8
-    }
-
-    #[inline(always)]
-    fn least_image(self, [cells, marked]: [u64; 2]) -> [u64; 2] {
-        let used = [32, 16, 8].into_iter().fold(cells, |used, shift| used | used >> shift) as u8;
-        let corner = (cells.trailing_zeros() & !7) + used.trailing_zeros();
-        let (cells, marked) = (cells >> corner, marked >> corner);
-        let (rows, columns) = (cells.ilog2() / 8 + 1, used.ilog2() + 1 - used.trailing_zeros());
-        let (long, short) = (rows.max(columns), rows.min(columns));
-        let mirrors = |cells: u64| {
-            let flip = |cells: u64| cells.swap_bytes() >> (64 - 8 * long);
-            let turned = cells.reverse_bits() >> (72 - 8 * long - short);
-            [cells, flip(cells), turned, flip(turned)]
-        };
-        // As one number each, the images compare without branches.
-        let least = |cells: u64, marked: u64| {
-            let images = mirrors(cells).into_iter().zip(mirrors(marked));
-            images
-                .map(|(cells, marked)| u128::from(cells) << 64 | u128::from(marked))
-                .fold(u128::MAX, u128::min)
-        };
-        let least = match rows.cmp(&columns) {
-            std::cmp::Ordering::Greater => least(cells, marked),
-            std::cmp::Ordering::Less => least(transpose(cells), transpose(marked)),
-            std::cmp::Ordering::Equal => {
-                least(cells, marked).min(least(transpose(cells), transpose(marked)))
-            }
-        };
-        [(least >> 64) as u64, least as u64]
-    }
-}
-
-/// Any board that fits the word and is no wider than tall.
-#[derive(Clone, Copy)]
-pub(super) struct Tall<C> {
-    stride: u32,
+pub(super) struct Layout<C> {
+    pub(super) stride: u32,
     /// For dividing by the stride, in units of 2^-16.
     reciprocal: u32,
     first_row: C,
-    first_column: C,
+    pub(super) first_column: C,
     diagonal: C,
 }
 
-impl<C: Cells> Tall<C> {
+impl<C: Cells> Layout<C> {
     pub(super) fn new(stride: u32) -> Self {
         let every = |step: u32, count: u32| {
             let bits = (0..C::BITS).step_by(step as usize).take(count as usize);
@@ -223,28 +124,37 @@ impl<C: Cells> Tall<C> {
         }
         image
     }
-}
 
-impl<C: Cells> Layout for Tall<C> {
-    type Cells = C;
-
-    #[inline(always)]
-    fn stride(self) -> u32 {
-        self.stride
-    }
-
-    #[inline(always)]
-    fn first_column(self) -> C {
-        self.first_column
-    }
-
+    /// The row of the cell at `bit`.
     #[inline(always)]
     fn row(self, bit: u32) -> u32 {
         (bit * self.reciprocal) >> 16
     }
 
     #[inline(always)]
-    fn least_image(self, sets: [C; 2]) -> [C; 2] {
+    pub(super) fn left(self, cells: C) -> C {
+        (cells & !self.first_column) >> 1
+    }
+
+    #[inline(always)]
+    pub(super) fn right(self, cells: C) -> C {
+        cells << 1 & !self.first_column
+    }
+
+    #[inline(always)]
+    pub(super) fn up(self, cells: C) -> C {
+        cells >> self.stride
+    }
+
+    #[inline(always)]
+    pub(super) fn down(self, cells: C) -> C {
+        cells << self.stride
+    }
+
+    /// The least image of two sets under the symmetries of the plane. The first set is not empty
+    /// and contains the second.
+    #[inline(always)]
+    pub(super) fn least_image(self, sets: [C; 2]) -> [C; 2] {
         let Self { stride, first_column, first_row, .. } = self;
         // The loops here run as often for every region, so that their ends are predicted.
         let (mut used, mut distance) = (sets[0], stride);

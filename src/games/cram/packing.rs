@@ -1,7 +1,7 @@
 //! How grids are packed for the search: as regions, in the narrowest word that holds them.
 
 use super::Grid;
-use super::layout::{Cells, Layout, Small, Tall};
+use super::layout::{Cells, Layout};
 use super::regions::Regions;
 use crate::error::Error;
 use crate::games::support::adapter::{Builder, Built, Packed, Packer};
@@ -11,6 +11,7 @@ pub(super) struct GridPacker;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Frame {
+    /// The same as `Medium(8)`. Only stored files name it.
     Small,
     /// Rows of this many cells, in 64 bits.
     Medium(u32),
@@ -34,16 +35,16 @@ impl Packer for GridPacker {
             Frame::Medium(stride) => columns <= stride && rows * stride <= 64,
             Frame::Large(stride) => columns <= stride && rows * stride <= 128,
         };
-        let fresh = [Frame::Small, Frame::Medium(columns)];
-        let frame = in_use.find(fits).or_else(|| fresh.iter().find(fits));
-        Ok(frame.copied().unwrap_or(Frame::Large(columns)))
+        let fresh =
+            if rows * columns <= 64 { Frame::Medium(columns) } else { Frame::Large(columns) };
+        Ok(in_use.find(fits).copied().unwrap_or(fresh))
     }
 
     fn build(&self, frame: &Frame, builder: Builder<'_>) -> Built<Grid> {
         match *frame {
-            Frame::Small => builder.solver(Regions(Small)),
-            Frame::Medium(stride @ 1..=8) => builder.solver(Regions(Tall::<u64>::new(stride))),
-            Frame::Large(stride @ 1..=11) => builder.solver(Regions(Tall::<u128>::new(stride))),
+            Frame::Small => builder.solver(Regions(Layout::<u64>::new(8))),
+            Frame::Medium(stride @ 1..=8) => builder.solver(Regions(Layout::<u64>::new(stride))),
+            Frame::Large(stride @ 1..=11) => builder.solver(Regions(Layout::<u128>::new(stride))),
             _ => Err(Error::InvalidRules(format!(
                 "no grid has the packing {frame:?}; use another file"
             ))),
@@ -51,10 +52,10 @@ impl Packer for GridPacker {
     }
 }
 
-impl<L: Layout> Packed<Grid> for Regions<L> {
+impl<C: Cells> Packed<Grid> for Regions<C> {
     fn pack(&self, grid: &Grid) -> Self::State {
-        let bit = |(row, column)| row as u32 * self.0.stride() + column as u32;
+        let bit = |(row, column)| row as u32 * self.0.stride + column as u32;
         let bits = grid.canonical().free_cells().map(bit);
-        (bits.fold(L::Cells::NONE, |cells, bit| cells | L::Cells::FIRST << bit), L::Cells::NONE)
+        (bits.fold(C::NONE, |cells, bit| cells | C::FIRST << bit), C::NONE)
     }
 }

@@ -13,9 +13,9 @@ use super::layout::{Cells, Layout};
 use crate::game::Game;
 
 /// The free cells, and those of them that have a dead end.
-type Region<L> = (<L as Layout>::Cells, <L as Layout>::Cells);
+type Region<C> = (C, C);
 
-pub(super) struct Regions<L>(pub(super) L);
+pub(super) struct Regions<C>(pub(super) Layout<C>);
 
 /// Cells by their number of neighbours in the same set.
 struct Degrees<C> {
@@ -24,9 +24,9 @@ struct Degrees<C> {
     three_or_four: C,
 }
 
-impl<L: Layout> Regions<L> {
+impl<C: Cells> Regions<C> {
     #[inline(always)]
-    fn degrees(&self, cells: L::Cells) -> Degrees<L::Cells> {
+    fn degrees(&self, cells: C) -> Degrees<C> {
         let (a, b, c, d) =
             (self.0.left(cells), self.0.right(cells), self.0.up(cells), self.0.down(cells));
         let (sideways, upright) = (a | b, c | d);
@@ -38,14 +38,14 @@ impl<L: Layout> Regions<L> {
     }
 
     #[inline(always)]
-    fn neighbours(&self, cells: L::Cells) -> L::Cells {
+    fn neighbours(&self, cells: C) -> C {
         self.0.left(cells) | self.0.right(cells) | self.0.up(cells) | self.0.down(cells)
     }
 
     /// The connected part of `cells` that holds the lowest of them.
     #[inline(always)]
-    fn first_region(&self, cells: L::Cells) -> L::Cells {
-        let spread = |region: L::Cells| {
+    fn first_region(&self, cells: C) -> C {
+        let spread = |region: C| {
             let region = (region | self.0.left(region) | self.0.right(region)) & cells;
             (region | self.0.up(region) | self.0.down(region)) & cells
         };
@@ -63,7 +63,7 @@ impl<L: Layout> Regions<L> {
     ///
     /// The weights were fitted to the searches of boards up to 42 cells, and carry over to others.
     #[inline(always)]
-    fn difficulty(&self, free: L::Cells, marked: L::Cells) -> u64 {
+    fn difficulty(&self, free: C, marked: C) -> u64 {
         let layout = self.0;
         let pairs = |cells| (cells & layout.left(cells), cells & layout.up(cells));
         let dominoes = |cells| pairs(cells).0.count() + pairs(cells).1.count();
@@ -73,9 +73,9 @@ impl<L: Layout> Regions<L> {
         let (corners, plain) = (squares(free), free & !marked);
         let (tops, sides) = (corners | layout.right(corners), corners | layout.down(corners));
         // The rows that at least one, and at least two, dominoes lead down from.
-        let (mut once, mut twice) = (L::Cells::NONE, L::Cells::NONE);
-        for column in 0..layout.stride() {
-            let crossing = down >> column & layout.first_column();
+        let (mut once, mut twice) = (C::NONE, C::NONE);
+        for column in 0..layout.stride {
+            let crossing = down >> column & layout.first_column;
             (once, twice) = (once | crossing, twice | (once & crossing));
         }
         let terms = [
@@ -104,17 +104,17 @@ impl<L: Layout> Regions<L> {
     }
 }
 
-impl<L: Layout> Game for Regions<L> {
-    type State = Region<L>;
+impl<C: Cells> Game for Regions<C> {
+    type State = Region<C>;
 
     const NEVER_REPEATS: bool = true;
 
     /// Dominoes in the thick of the region come first: their results are the likeliest to be known.
     #[inline]
-    fn successors(&self, &(free, marked): &Region<L>) -> impl Iterator<Item = Region<L>> {
+    fn successors(&self, &(free, marked): &Region<C>) -> impl Iterator<Item = Region<C>> {
         let (layout, thick) = (self.0, self.degrees(free).three_or_four);
-        let starts = |cells: L::Cells| (cells & layout.left(cells), cells & layout.up(cells));
-        let dominoes = move |(across, down): (L::Cells, L::Cells)| {
+        let starts = |cells: C| (cells & layout.left(cells), cells & layout.up(cells));
+        let dominoes = move |(across, down): (C, C)| {
             across
                 .each()
                 .map(|cell| cell | cell << 1)
@@ -128,8 +128,8 @@ impl<L: Layout> Game for Regions<L> {
     }
 
     #[inline]
-    fn canonical(&self, region: Region<L>) -> Region<L> {
-        if region.0 == L::Cells::NONE {
+    fn canonical(&self, region: Region<C>) -> Region<C> {
+        if region.0 == C::NONE {
             return region;
         }
         // A vector level brings the processor's own instructions for counting and reversing bits.
@@ -137,7 +137,7 @@ impl<L: Layout> Game for Regions<L> {
     }
 
     #[inline]
-    fn parts(&self, &(free, marked): &Region<L>) -> Option<impl Iterator<Item = Region<L>>> {
+    fn parts(&self, &(free, marked): &Region<C>) -> Option<impl Iterator<Item = Region<C>>> {
         let degrees = self.degrees(free);
         let ends = degrees.one & !marked;
         let beside_ends = self.neighbours(ends) & free;
@@ -150,10 +150,9 @@ impl<L: Layout> Game for Regions<L> {
 
         // A marked cell on its own is one move, and such cells cancel in pairs.
         let mut rest = self.degrees(kept).any;
-        let mut odd_one_out =
-            ((kept ^ rest).count() % 2 == 1).then_some((L::Cells::FIRST, L::Cells::FIRST));
+        let mut odd_one_out = ((kept ^ rest).count() % 2 == 1).then_some((C::FIRST, C::FIRST));
         Some(std::iter::from_fn(move || {
-            if rest == L::Cells::NONE {
+            if rest == C::NONE {
                 return odd_one_out.take();
             }
             let region = self.first_region(rest);
@@ -163,7 +162,7 @@ impl<L: Layout> Game for Regions<L> {
     }
 
     #[inline]
-    fn size(&self, &(free, marked): &Region<L>) -> u64 {
+    fn size(&self, &(free, marked): &Region<C>) -> u64 {
         dispatch!(Level::new(), _simd => self.difficulty(free, marked))
     }
 }
