@@ -1,1 +1,0 @@
-//! An opponent with levels.

@@ -1,0 +1,192 @@
+//! An opponent that people can beat.
+
+mod level;
+mod source;
+
+use level::FAR;
+pub use level::Level;
+pub use source::Source;
+use source::sealed::Advice;
+
+use crate::error::Error;
+use crate::game::{Game, NamedMoves, position_text};
+use crate::values::Outcome;
+
+/// A random move is one of the first so many, since a position can have billions.
+const MOVES_SEEN: usize = 4096;
+/// The random moves that it tries, in search of one that keeps a draw or puts off a loss.
+const TRIES: usize = 8;
+
+/// Picks moves at a [`Level`], with advice from a [`Source`]: a solver, a table or a tablebase.
+///
+/// ```
+/// use impartial::opponent::{Level, Opponent};
+/// use impartial::{Chomp, Solver};
+///
+/// let mut solver = Solver::new(Chomp);
+/// let mut opponent = Opponent::new(Level::Perfect, 7);
+/// assert_eq!(opponent.choose_move(&mut solver, &"3x5".parse()?)?, Some("3,4".parse()?));
+/// # Ok::<(), impartial::Error>(())
+/// ```
+///
+/// It varies among equally good moves, and no level misses a win in one move. The same seed and the
+/// same questions give the same moves on every platform.
+#[derive(Clone, Debug)]
+pub struct Opponent {
+    level: Level,
+    random: u64,
+}
+
+impl Opponent {
+    /// An opponent whose choices follow from `seed`.
+    pub fn new(level: Level, seed: u64) -> Self {
+        Self { level, random: seed }
+    }
+
+    /// The position after its move, or `None` with no move.
+    ///
+    /// Fails if a solver reaches a limit, or if a table or tablebase does not settle `state`.
+    pub fn choose_successor<G: Game>(
+        &mut self,
+        mut source: impl Source<G>,
+        state: &G::State,
+    ) -> Result<Option<G::State>, Error> {
+        self.choose(&mut source, state)
+    }
+
+    /// The move that [`choose_successor`](Self::choose_successor) would make. It fails likewise.
+    pub fn choose_move<G: NamedMoves>(
+        &mut self,
+        mut source: impl Source<G>,
+        state: &G::State,
+    ) -> Result<Option<G::Move>, Error> {
+        let Some(target) = self.choose(&mut source, state)? else { return Ok(None) };
+        let game = source.game();
+        for chosen in game.moves_toward(state, &target) {
+            if game.apply_listed(state, &chosen)? == target {
+                return Ok(Some(chosen));
+            }
+        }
+        Err(Error::InvalidRules(format!(
+            "the move to {} has no name; make `moves` match `successors`",
+            position_text(game, &target)
+        )))
+    }
+
+    fn choose<G: Game>(
+        &mut self,
+        source: &mut dyn Advice<G>,
+        state: &G::State,
+    ) -> Result<Option<G::State>, Error> {
+        source.game().validate(state)?;
+        let mut wins = source.wins(state)?;
+        let outcome = if wins.is_empty() { source.outcome(state)? } else { Some(Outcome::Win) };
+        let at_once = if wins.is_empty() && outcome.is_none_or(Outcome::is_win) {
+            wins_in_one(source, state, usize::MAX)?
+        } else {
+            let winning = wins.iter().map(|(next, _)| next);
+            winning.filter(|next| ends_play(source.game(), next)).cloned().collect()
+        };
+        if !at_once.is_empty() {
+            return Ok(self.pick(at_once));
+        }
+        let Some(outcome) = outcome else { return source.sure_successor(state) };
+
+        let least_remoteness = wins.iter().filter_map(|&(_, remoteness)| remoteness).min();
+        if self.slips(source.game(), state, least_remoteness) {
+            return Ok(self.random_successor(source.game(), state));
+        }
+        // Where positions can repeat, only the fastest wins are sure to get anywhere.
+        if !source.never_repeats() {
+            wins.retain(|&(_, remoteness)| remoteness.is_some() && remoteness == least_remoteness);
+        }
+        let chosen = match outcome {
+            Outcome::Win => self.pick(wins).map(|(next, _)| next),
+            _ => self.hold_out(source, state, outcome)?,
+        };
+        if chosen.is_some() { Ok(chosen) } else { source.sure_successor(state) }
+    }
+
+    /// Whether to play at random. Without a `remoteness`, one random game tells how far the end is.
+    fn slips<G: Game>(&mut self, game: &G, state: &G::State, remoteness: Option<u64>) -> bool {
+        if self.level == Level::Perfect {
+            return false;
+        }
+        let distance = remoteness.unwrap_or_else(|| {
+            let first = self.random_successor(game, state);
+            let line = std::iter::successors(first, |state| self.random_successor(game, state));
+            line.skip(1).take(FAR as usize).count() as u64
+        });
+        (self.below(100) as u64) < self.level.slip_percent(distance)
+    }
+
+    /// A random move that keeps a draw, or in a lost position allows no win in one.
+    fn hold_out<G: Game>(
+        &mut self,
+        source: &mut dyn Advice<G>,
+        state: &G::State,
+        outcome: Outcome,
+    ) -> Result<Option<G::State>, Error> {
+        for _ in 0..TRIES {
+            let Some(next) = self.random_successor(source.game(), state) else { break };
+            let holds = match outcome {
+                Outcome::Draw => source.outcome(&next)? == Some(Outcome::Draw),
+                _ => {
+                    has_move(source.game(), &next)
+                        && wins_in_one(source, &next, MOVES_SEEN)?.is_empty()
+                }
+            };
+            if holds {
+                return Ok(Some(next));
+            }
+        }
+        Ok(None)
+    }
+
+    fn random_successor<G: Game>(&mut self, game: &G, state: &G::State) -> Option<G::State> {
+        let count = game.successors(state).take(MOVES_SEEN).count();
+        game.successors(state).nth(self.below(count))
+    }
+
+    fn pick<T>(&mut self, items: Vec<T>) -> Option<T> {
+        let place = self.below(items.len());
+        items.into_iter().nth(place)
+    }
+
+    /// A random number under `count`, by Steele, Lea and Flood's SplitMix64. It is 0 if `count` is.
+    fn below(&mut self, count: usize) -> usize {
+        self.random = self.random.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mut mixed = self.random;
+        mixed = (mixed ^ mixed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        ((u128::from(mixed ^ mixed >> 31) * count as u128) >> 64) as usize
+    }
+}
+
+fn has_move<G: Game>(game: &G, state: &G::State) -> bool {
+    game.successors(state).next().is_some()
+}
+
+/// Whether a winning move to `next` is the winner's last: it leaves no move or, under misère play,
+/// only moves that leave none.
+fn ends_play<G: Game>(game: &G, next: &G::State) -> bool {
+    game.successors(next).all(|reply| !has_move(game, &reply))
+}
+
+/// Those of the first `most` successors that win and end play.
+fn wins_in_one<G: Game>(
+    source: &mut dyn Advice<G>,
+    state: &G::State,
+    most: usize,
+) -> Result<Vec<G::State>, Error> {
+    let game = source.game();
+    let ending: Vec<G::State> =
+        game.successors(state).take(most).filter(|next| ends_play(game, next)).collect();
+    let mut winning = Vec::new();
+    for next in ending {
+        if source.outcome(&next)? == Some(Outcome::Loss) {
+            winning.push(next);
+        }
+    }
+    Ok(winning)
+}

@@ -1,0 +1,152 @@
+//! What an opponent asks of a solver, a table or a tablebase.
+
+use foldhash::HashSet;
+
+use crate::error::Error;
+use crate::game::Game;
+use crate::solver::Solver;
+use crate::space::Space;
+use crate::table::{Entry, Table};
+#[cfg(feature = "serde")]
+use crate::tablebase::Tablebase;
+use crate::values::{Detail, Outcome, Rating};
+use sealed::{Advice, Wins};
+
+/// A solver is asked for remoteness only where play can reach at most so many moves.
+const SMALL_GAME: usize = 1 << 15;
+
+/// Where an [`Opponent`](super::Opponent) gets advice: `&mut solver`, `(&table, &game)` or
+/// `(&tablebase, &game)`.
+///
+/// It varies among winning moves only where each is sure to bring the end nearer. That holds with
+/// [`Game::NEVER_REPEATS`], a tablebase, a table of remoteness, or a solver in a small position.
+pub trait Source<G: Game>: Advice<G> {}
+
+pub(super) mod sealed {
+    use super::{Error, Game, Outcome};
+
+    /// Winning successors, each with its remoteness if that is known.
+    pub type Wins<S> = Vec<(S, Option<u64>)>;
+
+    pub trait Advice<G: Game> {
+        fn game(&self) -> &G;
+
+        fn never_repeats(&self) -> bool {
+            G::NEVER_REPEATS
+        }
+
+        fn outcome(&mut self, state: &G::State) -> Result<Option<Outcome>, Error>;
+
+        /// All that it knows of. None, where it cannot list them or the list would be of no use.
+        fn wins(&mut self, state: &G::State) -> Result<Wins<G::State>, Error>;
+
+        /// A move that keeps the outcome. Following these throughout ends a won game.
+        fn sure_successor(&mut self, state: &G::State) -> Result<Option<G::State>, Error>;
+    }
+}
+
+fn winning<S>(ratings: Vec<Rating<S>>) -> Wins<S> {
+    let wins = ratings.into_iter().filter(|rated| rated.outcome.is_win());
+    wins.map(|rated| (rated.choice, rated.remoteness)).collect()
+}
+
+/// Whether play from `state` can reach only few moves. That stays so as play goes on, so an
+/// opponent never goes back from the fastest wins to the sure ones, which could make it circle.
+fn is_small<G: Game>(game: &G, state: &G::State) -> bool {
+    let (mut seen, mut waiting) = (HashSet::default(), vec![state.clone()]);
+    let mut cost = 0usize;
+    seen.insert(state.clone());
+    while let Some(state) = waiting.pop() {
+        for next in game.successors(&state) {
+            // A large state counts as several moves, which bounds the memory too.
+            cost = cost.saturating_add(1 + game.heap_bytes(&next) / 256);
+            if cost > SMALL_GAME {
+                return false;
+            }
+            if seen.insert(next.clone()) {
+                waiting.push(next);
+            }
+        }
+    }
+    true
+}
+
+impl<G: Game> Source<G> for &mut Solver<G> {}
+
+impl<G: Game> Advice<G> for &mut Solver<G> {
+    fn game(&self) -> &G {
+        Solver::game(self)
+    }
+
+    fn outcome(&mut self, state: &G::State) -> Result<Option<Outcome>, Error> {
+        Solver::outcome(self, state).map(Some)
+    }
+
+    fn wins(&mut self, state: &G::State) -> Result<Wins<G::State>, Error> {
+        if is_small(Solver::game(self), state) {
+            self.rate_successors(state, Detail::Remoteness).map(winning)
+        } else if G::NEVER_REPEATS {
+            Ok(self.winning_successors(state)?.into_iter().map(|next| (next, None)).collect())
+        } else {
+            Ok(Vec::new())
+        }
+    }
+
+    fn sure_successor(&mut self, state: &G::State) -> Result<Option<G::State>, Error> {
+        self.strong_successor(state)
+    }
+}
+
+impl<G: Game, S: Space<State = G::State>, E: Entry> Source<G> for (&Table<S, E>, &G) {}
+
+impl<G: Game, S: Space<State = G::State>, E: Entry> Advice<G> for (&Table<S, E>, &G) {
+    fn game(&self) -> &G {
+        self.1
+    }
+
+    fn outcome(&mut self, state: &G::State) -> Result<Option<Outcome>, Error> {
+        let (table, game) = *self;
+        Ok(table.outcome(state).or_else(|| table.outcome(&game.canonical(state.clone()))))
+    }
+
+    fn wins(&mut self, state: &G::State) -> Result<Wins<G::State>, Error> {
+        // It fails where some move leaves the table, and `best_successor` may still find its way.
+        Ok(self.0.rate_successors(self.1, state).map(winning).unwrap_or_default())
+    }
+
+    fn sure_successor(&mut self, state: &G::State) -> Result<Option<G::State>, Error> {
+        self.0.best_successor(self.1, state)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<G: Game> Source<G> for (&Tablebase<G::State>, &G) where
+    G::State: serde::Serialize + serde::de::DeserializeOwned
+{
+}
+
+#[cfg(feature = "serde")]
+impl<G: Game> Advice<G> for (&Tablebase<G::State>, &G)
+where
+    G::State: serde::Serialize + serde::de::DeserializeOwned,
+{
+    fn game(&self) -> &G {
+        self.1
+    }
+
+    fn never_repeats(&self) -> bool {
+        !self.0.has_cycles()
+    }
+
+    fn outcome(&mut self, state: &G::State) -> Result<Option<Outcome>, Error> {
+        self.0.outcome(self.1, state)
+    }
+
+    fn wins(&mut self, state: &G::State) -> Result<Wins<G::State>, Error> {
+        self.0.known_wins(self.1, state)
+    }
+
+    fn sure_successor(&mut self, state: &G::State) -> Result<Option<G::State>, Error> {
+        self.0.best_successor(self.1, state)
+    }
+}
