@@ -5,6 +5,7 @@ use std::str::FromStr;
 use clap::{Parser, ValueEnum};
 use impartial::Error;
 use impartial::games::heaps::Heaps;
+use impartial::opponent::Level;
 
 use crate::common;
 
@@ -22,6 +23,12 @@ pub struct Args {
     /// Whoever cannot move wins
     #[arg(long)]
     pub misere: bool,
+    /// How well the solver plays: easy, medium, hard or perfect [default: perfect, always alike]
+    #[arg(long)]
+    pub level: Option<Level>,
+    /// With --level, the same seed gives the same replies [default: a new one each time]
+    #[arg(long, requires = "level")]
+    pub seed: Option<u64>,
     /// Let the solver move first
     #[arg(long)]
     pub second: bool,

@@ -1,8 +1,10 @@
 //! Taking turns with the user, in any game.
 
+use std::hash::{BuildHasher, RandomState};
 use std::io::{BufRead, Write, stdin, stdout};
 use std::time::Duration;
 
+use impartial::opponent::Opponent;
 use impartial::{Error, NamedMoves, Outcome, Play, Solver};
 
 use crate::args::Args;
@@ -30,10 +32,13 @@ pub fn play<G: NamedMoves>(
         .memory_limit(64 << 20)
         .time_limit(Duration::from_millis(300));
     // Perfect play where it is quick, and otherwise a move that never spoils the outcome.
-    let mut advise = |state: &G::State| {
+    let mut advise = |solver: &mut Solver<&G>, state: &G::State| {
         let advice = perfect.best_move(state).or_else(|_| solver.strong_move(state))?;
         Ok::<_, Error>((advice, solver.outcome(state)?))
     };
+
+    let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(0));
+    let mut opponent = args.level.map(|level| Opponent::new(level, seed));
 
     let mut out = stdout().lock();
     let mut lines = stdin().lock().split(b'\n');
@@ -55,9 +60,12 @@ pub fn play<G: NamedMoves>(
             }
         }
         if let Some(any_move) = any_move.clone().filter(|_| my_turn) {
-            let (advice, _) = advise(&state).or_else(|error| {
-                writeln!(out, "I cannot solve this ({error}), so I guess.")
-                    .map(|()| (None, Outcome::Draw))
+            let advice = match &mut opponent {
+                Some(opponent) => opponent.choose_move(&mut solver, &state),
+                None => advise(&mut solver, &state).map(|(advice, _)| advice),
+            };
+            let advice = advice.or_else(|error| {
+                writeln!(out, "I cannot solve this ({error}), so I guess.").map(|()| None)
             })?;
             let chosen = advice.unwrap_or(any_move);
             writeln!(out, "I play {}.", name(&chosen))?;
@@ -76,7 +84,7 @@ pub fn play<G: NamedMoves>(
                 },
                 _ if any_move.is_none() => "The game is over.".to_owned(),
                 "help" | "?" | "" => help.clone(),
-                "hint" | "h" => match advise(&state) {
+                "hint" | "h" => match advise(&mut solver, &state) {
                     Ok((Some(chosen), Outcome::Win)) => format!("{} wins.", name(&chosen)),
                     Ok((Some(chosen), _)) => format!("No move wins. Try {}.", name(&chosen)),
                     Ok((None, _)) => "There is no move.".to_owned(),
