@@ -78,7 +78,8 @@ fn mark_losses(
     for &heap in &monoid.generators {
         let mut found = vec![false; monoid.order()];
         options.mark(heap, HeapElements { images, monoid, table: None }, &mut found, job)?;
-        option_images.push(Vec::from_iter((0..found.len() as u32).filter(|&y| found[y as usize])));
+        let marked = (0u32..).zip(found).filter_map(|(y, is_found)| is_found.then_some(y));
+        option_images.push(Vec::from_iter(marked));
     }
     let mut pacer = Pacer::new(job);
     for element in 1..monoid.order() {

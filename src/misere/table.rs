@@ -32,11 +32,20 @@ impl HeapElements<'_> {
     /// The element of a sum of element `x` with `heap` beside it.
     #[inline(always)]
     pub(crate) fn add(self, x: u32, heap: usize) -> u32 {
+        let image = self.images[heap];
         match self.table {
-            Some(table) => table.times(self.images[heap], x),
-            None => self.monoid.times(x, self.images[heap]),
+            // Each option's first heap takes this arm, which spares half of all products.
+            _ if x == IDENTITY => image,
+            Some(table) => table.times(image, x),
+            None => times_without_table(self.monoid, x, image),
         }
     }
+}
+
+/// Kept out of the loops over moves, which nearly always have a table.
+#[cold]
+fn times_without_table(monoid: &Monoid, x: u32, y: u32) -> u32 {
+    monoid.times(x, y)
 }
 
 /// Most candidates fail after a look at a few rows, so each row is made on first use.
