@@ -96,6 +96,13 @@ fn a_ragged_shape_is_charged_only_for_the_shapes_inside_it() {
 }
 
 #[test]
+fn a_board_too_large_to_sweep_is_won_by_a_bite_that_leaves_few_columns() {
+    // The first two columns lose, with 30 and 29 cells.
+    assert_eq!(solve::<Chomp>(parse("40^29,1")), Ok(Outcome::Win));
+    assert_eq!(Solver::new(Chomp).shortcuts(false).outcome(&parse("40^29,1")), Ok(Outcome::Win));
+}
+
+#[test]
 fn long_arms_need_no_deep_stack() {
     let arms = |along: usize, up: usize| {
         Board::from_rows(&[vec![along, 2], vec![1; up - 2]].concat()).unwrap()
