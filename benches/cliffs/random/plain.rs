@@ -1,0 +1,95 @@
+//! What a user would write without this crate.
+
+use std::collections::HashMap;
+use std::time::Instant;
+
+use impartial::{Game, Play};
+
+use super::Answer;
+
+/// The recursion over a `HashMap`. For an outcome it stops at the first losing successor.
+pub struct Recursion<'a, G: Game> {
+    game: &'a G,
+    play: Play,
+    wants_value: bool,
+    deadline: Instant,
+    known: HashMap<G::State, u64>,
+    calls: u64,
+}
+
+impl<'a, G: Game> Recursion<'a, G> {
+    pub fn new(game: &'a G, play: Play, wants_value: bool, deadline: Instant) -> Self {
+        Self { game, play, wants_value, deadline, known: HashMap::new(), calls: 0 }
+    }
+
+    /// The value, or else 0 for a loss and 1 for a win.
+    pub fn solve(&mut self, state: &G::State) -> Answer {
+        const MOST_CALLS: u64 = 1 << 22;
+
+        self.calls += 1;
+        // The cap on calls keeps the depth within the thread's stack.
+        if self.calls.is_multiple_of(256)
+            && (Instant::now() > self.deadline || self.calls > MOST_CALLS)
+        {
+            return None;
+        }
+        if let Some(&value) = self.known.get(state) {
+            return Some(value);
+        }
+        let (game, mut values, mut has_move) = (self.game, Vec::new(), false);
+        for next in game.successors(state) {
+            has_move = true;
+            let value = self.solve(&next)?;
+            if self.wants_value {
+                values.push(value);
+            } else if value == 0 {
+                self.known.insert(state.clone(), 1);
+                return Some(1);
+            }
+        }
+        let value = if has_move { mex(&values) } else { (self.play == Play::Misere).into() };
+        self.known.insert(state.clone(), value);
+        Some(value)
+    }
+}
+
+fn mex(values: &[u64]) -> u64 {
+    let mut seen = vec![false; values.len()];
+    for &value in values.iter().filter(|&&value| value < values.len() as u64) {
+        seen[value as usize] = true;
+    }
+    seen.iter().take_while(|&&seen| seen).count() as u64
+}
+
+/// The outcome of `start` in a graph with cycles, by working back from the ends: 2 is a draw.
+pub fn retrograde(options: &[Vec<u32>], start: usize) -> u64 {
+    let mut parents = vec![Vec::new(); options.len()];
+    for (node, options) in options.iter().enumerate() {
+        options.iter().for_each(|&next| parents[next as usize].push(node));
+    }
+    let mut open: Vec<usize> = options.iter().map(Vec::len).collect();
+    let mut outcomes: Vec<u64> = open.iter().map(|&moves| if moves == 0 { 0 } else { 2 }).collect();
+    let mut solved: Vec<usize> = (0..options.len()).filter(|&node| open[node] == 0).collect();
+    while let Some(node) = solved.pop() {
+        for &parent in &parents[node] {
+            open[parent] -= 1;
+            if outcomes[parent] == 2 && (outcomes[node] == 0 || open[parent] == 0) {
+                outcomes[parent] = 1 - outcomes[node];
+                solved.push(parent);
+            }
+        }
+    }
+    outcomes[start]
+}
+
+/// The number of losses among the heaps up to `last`, from an array.
+pub fn count_losses(game: &impl Game<State = u64>, last: u64, deadline: Instant) -> Answer {
+    let mut lost: Vec<bool> = Vec::new();
+    for heap in 0..=last {
+        if heap.is_multiple_of(4096) && Instant::now() > deadline {
+            return None;
+        }
+        lost.push(game.successors(&heap).all(|next| !lost[next as usize]));
+    }
+    Some(lost.iter().filter(|&&lost| lost).count() as u64)
+}
