@@ -10,7 +10,7 @@ const MOST_PER_SIDE: usize = 256;
 const CHOCOLATE: Colour = Colour([0x9a, 0x6a, 0x45]);
 
 /// Draws `board`, of up to 256 rows and columns, with the poison at the lower left and
-/// `winning_bites` marked. A bite that is not legal is an error.
+/// `winning_bites` marked. A larger board is an error, and so is a bite that is not legal.
 ///
 /// ```
 /// use impartial::{Chomp, Solver, picture};

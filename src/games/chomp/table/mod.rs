@@ -34,6 +34,8 @@ pub struct Table {
 
 impl Table {
     /// Solves every position inside a box of `rows` by `columns`.
+    ///
+    /// It fails if a side is zero, if the box has over 2^56 positions, or at one of `limits`.
     pub fn build(rows: usize, columns: usize, limits: &Limits) -> Result<Self, Error> {
         let job = Job::new(limits);
         let mut table = Self::unsolved(rows, columns, &job)?;
@@ -56,6 +58,9 @@ impl Table {
     }
 
     /// Reads a finished table, checking all of it.
+    ///
+    /// It fails at a limit, if the file cannot be read, and with [`Error::TableFile`] if it is no
+    /// whole, finished table.
     pub fn load(path: impl AsRef<Path>, limits: &Limits) -> Result<Self, Error> {
         checkpoint::load(path.as_ref(), &Job::new(limits))
     }
@@ -63,7 +68,7 @@ impl Table {
     /// Writes the table to `path`, in a form that is the same on every platform.
     ///
     /// The file appears whole or not at all. It replaces only an empty file or a table of the same
-    /// box.
+    /// box: any other file gives [`Error::TableFile`], and a failed write [`Error::Io`].
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         checkpoint::save(self, path.as_ref())
     }
@@ -90,7 +95,7 @@ impl Table {
         Ok(Outcome::loss_if(self.sweep.has_value(board, 0)))
     }
 
-    /// Every winning bite of `board`, in ascending order.
+    /// Every winning bite of `board`, in ascending order. It fails as [`outcome`](Self::outcome) does.
     pub fn winning_moves(&self, board: &Board) -> Result<Vec<Bite>, Error> {
         self.require_inside(board)?;
         self.sweep.bites_to_value(board, 0, &|| Ok(()))

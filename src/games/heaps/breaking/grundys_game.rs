@@ -22,11 +22,13 @@ pub struct GrundysGame;
 
 impl GrundysGame {
     /// The Grundy values of the heaps `0..=max_heap`, under normal play.
+    ///
+    /// It fails if they do not fit in the default memory limit, or if a value reaches 2^16.
     pub fn values(&self, max_heap: u64) -> Result<Vec<Nimber>, Error> {
         self.values_with_limits(max_heap, &Limits::default())
     }
 
-    /// [`values`](Self::values) under other limits than the default.
+    /// [`values`](Self::values) under `limits`. It fails where it would pass one.
     pub fn values_with_limits(&self, max_heap: u64, limits: &Limits) -> Result<Vec<Nimber>, Error> {
         Sequence::new(Values::new(self.rules().clone())).into_values(max_heap, limits)
     }

@@ -41,23 +41,26 @@ impl Octal {
     }
 
     /// The Grundy values of the heaps `0..=max_heap`, under normal play.
+    ///
+    /// It fails if they do not fit in the default memory limit, or if a value reaches 2^16.
     pub fn values(&self, max_heap: u64) -> Result<Vec<Nimber>, Error> {
         self.values_with_limits(max_heap, &Limits::default())
     }
 
-    /// [`values`](Self::values) under other limits than the default.
+    /// [`values`](Self::values) under `limits`. It fails where it would pass one.
     pub fn values_with_limits(&self, max_heap: u64, limits: &Limits) -> Result<Vec<Nimber>, Error> {
         Sequence::new(Values::new(self.0.clone())).into_values(max_heap, limits)
     }
 
     /// The period, if the heaps up to `max_heap` prove one. It stops computing once they do.
+    /// It fails if the values that this takes do not fit in the default memory limit.
     ///
     /// The proof is Guy and Smith's theorem, and needs about twice the preperiod and the period.
     pub fn period(&self, max_heap: u64) -> Result<Option<Period>, Error> {
         self.period_with_limits(max_heap, &Limits::default())
     }
 
-    /// [`period`](Self::period) under other limits than the default.
+    /// [`period`](Self::period) under `limits`. It fails where it would pass one.
     pub fn period_with_limits(
         &self,
         max_heap: u64,
@@ -68,6 +71,7 @@ impl Octal {
 
     /// The period of the heaps' elements in the [misère quotient](crate::misere::Quotient), if the
     /// heaps up to `max_heap` prove one. The quotient of those heaps then holds for all.
+    /// It fails at the default memory limit, or with [`Error::TooLarge`], if the quotient is infinite.
     ///
     /// ```
     /// use impartial::games::{Octal, Period};
@@ -80,7 +84,7 @@ impl Octal {
         self.misere_period_with_limits(max_heap, &Limits::default())
     }
 
-    /// [`misere_period`](Self::misere_period) under other limits than the default.
+    /// [`misere_period`](Self::misere_period) under `limits`. It fails where it would pass one.
     pub fn misere_period_with_limits(
         &self,
         max_heap: u64,

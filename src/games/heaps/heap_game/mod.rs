@@ -83,7 +83,7 @@ impl HeapGame {
         self.values_with_limits(max_heap, &Limits::default())
     }
 
-    /// [`values`](Self::values) under other limits than the default.
+    /// [`values`](Self::values) under `limits`. It fails where it would pass one.
     pub fn values_with_limits(&self, max_heap: u64, limits: &Limits) -> Result<Vec<Nimber>, Error> {
         Sequence::new(Values::new(self.clone())).into_values(max_heap, limits)
     }

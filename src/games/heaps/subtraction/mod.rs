@@ -52,16 +52,19 @@ impl Subtraction {
     }
 
     /// The Grundy values of the heaps `0..=max_heap`, under normal play.
+    ///
+    /// It fails if they do not fit in the default memory limit.
     pub fn values(&self, max_heap: u64) -> Result<Vec<Nimber>, Error> {
         self.values_with_limits(max_heap, &Limits::default())
     }
 
-    /// [`values`](Self::values) under other limits than the default.
+    /// [`values`](Self::values) under `limits`. It fails where it would pass one.
     pub fn values_with_limits(&self, max_heap: u64, limits: &Limits) -> Result<Vec<Nimber>, Error> {
         Sequence::new(Values::new(self.amounts.clone())).into_values(max_heap, limits)
     }
 
     /// The period, if the heaps up to `max_heap` prove one. It stops computing once they do.
+    /// It fails if the values that this takes do not fit in the default memory limit.
     ///
     /// A period is proved when it holds for as many heaps in a row as the largest amount.
     ///
@@ -71,7 +74,7 @@ impl Subtraction {
         self.period_with_limits(max_heap, &Limits::default())
     }
 
-    /// [`period`](Self::period) under other limits than the default.
+    /// [`period`](Self::period) under `limits`. It fails where it would pass one.
     pub fn period_with_limits(
         &self,
         max_heap: u64,
