@@ -49,6 +49,8 @@ mod positions;
 pub mod proof;
 #[cfg(feature = "rules")]
 pub mod rule;
+#[cfg(feature = "serde")]
+mod saving;
 mod search;
 mod solver;
 pub mod space;
@@ -61,10 +63,10 @@ mod values;
 pub use check::{Counterexample, Hook, HookFault};
 pub use control::{CancelToken, Job, Limits, Method, Reservation, Stats};
 pub use error::{Error, FileProblem};
-pub use game::{Engine, Game, NamedMoves};
+pub use game::{Engine, FactReader, FactWriter, Game, NamedMoves};
 #[doc(no_inline)]
 pub use games::{Chomp, Divisor, Ferguson};
-pub use solver::{FactReader, FactWriter, Solver};
+pub use solver::{Setup, Solver};
 #[cfg(feature = "serde")]
 #[doc(no_inline)]
 pub use tablebase::*;

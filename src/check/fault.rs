@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Debug, Display};
 
+use crate::game::{Game, position_text};
+
 /// Something that the solver takes on trust: mostly, an optional method of [`Game`](crate::Game).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -27,6 +29,14 @@ pub enum Hook {
     Space,
     /// [`Tabulation::predecessors`](crate::table::Tabulation::predecessors).
     Predecessors,
+    /// [`Game::NEVER_REPEATS`](crate::Game::NEVER_REPEATS).
+    NeverRepeats,
+    /// The names of moves: `moves`, `apply`, `apply_listed` or `moves_toward`.
+    Moves,
+    /// [`NamedMoves::known_winning_moves`](crate::NamedMoves::known_winning_moves).
+    KnownWinningMoves,
+    /// [`NamedMoves::summands`](crate::NamedMoves::summands).
+    Summands,
 }
 
 /// A position where a hook contradicts [`Game::successors`](crate::Game::successors).
@@ -42,8 +52,35 @@ pub struct HookFault<State> {
     pub detail: String,
 }
 
+impl<State> HookFault<State> {
+    pub(crate) fn new<G: Game<State = State>>(_game: &G, hook: Hook, state: State, detail: String) -> Self {
+        Self { hook, state, detail }
+    }
+}
+
 impl<State: Debug> Display for HookFault<State> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "hook {:?} is unsound at {:?}: {}", self.hook, self.state, self.detail)
+        let Self { hook, state, detail } = self;
+        write!(f, "hook {hook:?} is unsound at {state:?}: {detail}")
+    }
+}
+
+/// How a report shows its position. It plays no part in comparing reports.
+#[derive(Clone, Debug, Default, Eq)]
+pub(super) struct PositionText(Option<String>);
+
+impl PositionText {
+    pub(super) fn of<G: Game>(game: &G, state: &G::State) -> Self {
+        Self(Some(position_text(game, state)))
+    }
+
+    pub(super) fn or_debug(&self, state: &dyn Debug) -> String {
+        self.0.clone().unwrap_or_else(|| format!("{state:?}"))
+    }
+}
+
+impl PartialEq for PositionText {
+    fn eq(&self, _: &Self) -> bool {
+        true
     }
 }

@@ -1,10 +1,13 @@
 //! Counting the canonical positions within reach of each position.
 
+use indexmap::IndexSet;
+
 use crate::control::{Job, Pacer, Reservation};
 use crate::error::Error;
 use crate::game::Game;
 use crate::positions::Rules;
-use crate::search::{Explorer, Id, Moves};
+use crate::search::{Id, Moves};
+use crate::solver::Reached;
 
 #[derive(Clone, Copy, Default)]
 struct Node {
@@ -17,6 +20,8 @@ struct Node {
 
 pub(super) struct Reach<'a> {
     moves: &'a Moves,
+    /// A position that can repeat, if there is any.
+    pub(super) on_cycle: Option<Id>,
     nodes: Vec<Node>,
     queue: Vec<Id>,
     pacer: Pacer<'a>,
@@ -26,18 +31,20 @@ pub(super) struct Reach<'a> {
 impl<'a> Reach<'a> {
     pub(super) fn new<G: Game>(
         rules: Rules<'_, G>,
-        explored: &'a Explorer<G::State>,
+        explored: &'a Reached<G::State>,
         job: &'a Job,
     ) -> Result<Self, Error> {
-        let (mut classes, mut pacer) = (Explorer::new(job), Pacer::new(job));
+        let (mut classes, mut pacer) = (IndexSet::<_, foldhash::fast::FixedState>::default(), Pacer::new(job));
+        let _classes_memory = job.reserve(3 * size_of_val(explored.states()))?;
         let (mut nodes, mut queue, mut memory) = (Vec::new(), Vec::new(), job.reservation());
         memory.make_room(&mut queue, explored.states().len())?;
         for state in explored.states() {
             pacer.step()?;
-            let class = classes.number(rules.game, rules.canonical(state.clone()), job)?;
+            let class = classes.insert_full(rules.canonical(state.clone())).0 as Id;
             memory.push(&mut nodes, Node { class, ..Node::default() })?;
         }
-        Ok(Self { moves: &explored.moves, nodes, queue, pacer, _memory: memory })
+        let moves = explored.moves();
+        Ok(Self { moves, on_cycle: moves.find_cycle(job)?, nodes, queue, pacer, _memory: memory })
     }
 
     /// The count for `root`, itself included, if that is below `bound`. Otherwise `bound` or more.
@@ -45,11 +52,10 @@ impl<'a> Reach<'a> {
         &mut self,
         root: Id,
         bound: u64,
-        acyclic: bool,
     ) -> Result<u64, Error> {
-        let Self { moves, nodes, queue, pacer, .. } = self;
+        let Self { moves, on_cycle, nodes, queue, pacer, .. } = self;
         let below = moves.of(root).iter().map(|&next| nodes[next as usize].reaches_at_least);
-        let mut count = below.max().unwrap_or(0) + u64::from(acyclic);
+        let mut count = below.max().unwrap_or(0) + u64::from(on_cycle.is_none());
         if count < bound {
             let meet = |mark: &mut Id| std::mem::replace(mark, root + 1) != root + 1;
             (count, nodes[root as usize].met_by[0]) = (0, root + 1);

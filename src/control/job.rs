@@ -47,8 +47,12 @@ impl Job {
     /// A job that shares its memory with earlier ones.
     pub(crate) fn on_ledger(limits: &Limits, ledger: &Arc<Ledger>) -> Self {
         ledger.begin_query(limits.memory);
+        Self::with_shared_ledger(limits.clone(), ledger)
+    }
+
+    fn with_shared_ledger(limits: Limits, ledger: &Arc<Ledger>) -> Self {
         let shared = Arc::new(Shared {
-            limits: limits.clone(),
+            limits,
             ledger: Arc::clone(ledger),
             start: Instant::now(),
             positions: AtomicU64::new(0),
@@ -61,7 +65,7 @@ impl Job {
 
     /// Runs `work` under this job's limits, and stops it after `time`. `None` if it was stopped so.
     ///
-    /// This lets two methods take turns, when it is not known which is faster.
+    /// This lets two methods take turns, when it is not known which is faster. It fails as `work` does.
     pub fn attempt<T>(
         &self,
         time: Duration,
@@ -79,6 +83,12 @@ impl Job {
             }
             result => result.map(Some),
         }
+    }
+
+    /// The same memory, with no time limit and no way to cancel.
+    pub(crate) fn unstoppable(&self) -> Self {
+        let limits = Limits { time: None, cancel: None, progress: None, ..self.shared.limits.clone() };
+        Self::with_shared_ledger(limits, &self.shared.ledger)
     }
 
     fn passed_limit(&self, elapsed: Duration) -> Option<Duration> {
@@ -145,6 +155,16 @@ impl Job {
         self.shared.positions.fetch_add(positions, Relaxed);
     }
 
+    /// The positions worked on so far.
+    pub(crate) fn positions(&self) -> u64 {
+        self.shared.positions.load(Relaxed)
+    }
+
+    /// A size at which a method changes its ways. Tests can have it lowered.
+    pub(crate) fn threshold(&self, size: u64) -> u64 {
+        if self.shared.limits.has_low_thresholds { size.div_ceil(1 << 11) } else { size }
+    }
+
     pub(crate) fn reservation(&self) -> Reservation {
         Reservation::empty(&self.shared.ledger)
     }
@@ -168,6 +188,10 @@ impl Job {
             items.resize(len.min(items.len() + (1 << 19)), filler.clone());
         }
         Ok(())
+    }
+
+    pub(crate) fn may_forget(&self) -> bool {
+        self.shared.limits.forgets
     }
 
     /// Whether facts may be forgotten, and the memory is so full that they should be.

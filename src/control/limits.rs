@@ -29,6 +29,7 @@ pub struct Limits {
     pub(super) time: Option<Duration>,
     pub(super) threads: usize,
     pub(super) forgets: bool,
+    pub(super) has_low_thresholds: bool,
     pub(super) cancel: Option<CancelToken>,
     pub(super) progress: Option<Callback>,
     pub(super) progress_interval: Duration,
@@ -43,6 +44,7 @@ impl Default for Limits {
             time: None,
             threads: 0,
             forgets: false,
+            has_low_thresholds: false,
             cancel: None,
             progress: None,
             progress_interval: Duration::from_millis(100),
@@ -89,6 +91,12 @@ impl Limits {
     /// The least time between two reports of progress. The default is 100 ms.
     pub fn progress_interval(self, interval: Duration) -> Self {
         Self { progress_interval: interval, ..self }
+    }
+
+    /// For this crate's tests: makes tiny games take the routes of large ones.
+    #[doc(hidden)]
+    pub fn with_low_thresholds(self) -> Self {
+        Self { has_low_thresholds: true, ..self }
     }
 }
 

@@ -78,7 +78,7 @@ impl Reservation {
         Self { ledger: Arc::clone(ledger), used: 0, granted: 0 }
     }
 
-    /// Counts `bytes` more. Call it before allocating them.
+    /// Counts `bytes` more, or fails with [`Error::MemoryLimit`]. Call it before allocating them.
     #[inline]
     pub fn grow(&mut self, bytes: usize) -> Result<(), Error> {
         if bytes > self.granted - self.used {
@@ -100,13 +100,15 @@ impl Reservation {
     #[inline]
     pub fn shrink(&mut self, bytes: usize) {
         self.used = self.used.saturating_sub(bytes);
-        if self.granted - self.used > 2 * MOST_SLACK {
+        if bytes > 0 && self.granted - self.used > 2 * MOST_SLACK {
             self.ledger.held.fetch_sub(self.granted - self.used, Relaxed);
             self.granted = self.used;
         }
     }
 
     /// Makes room in `items` for `extra` more, counting its old and new buffers while both exist.
+    ///
+    /// It fails with [`Error::MemoryLimit`], or with [`Error::TooLarge`] if the system refuses.
     #[inline]
     pub fn make_room<T>(&mut self, items: &mut Vec<T>, extra: usize) -> Result<(), Error> {
         if extra > items.capacity() - items.len() {
@@ -117,19 +119,31 @@ impl Reservation {
 
     #[cold]
     fn reallocate<T>(&mut self, items: &mut Vec<T>, extra: usize) -> Result<(), Error> {
-        let old = items.capacity();
-        let new = items.len().saturating_add(extra).max(old + old / 2).max(4);
-        let bytes = new.saturating_mul(size_of::<T>());
+        let (len, capacity) = (items.len(), items.capacity());
+        let mut reserve = |more: usize| items.try_reserve_exact(more).is_ok();
+        self.reallocate_with(len, capacity, extra, size_of::<T>(), &mut reserve)
+    }
+
+    fn reallocate_with(
+        &mut self,
+        len: usize,
+        capacity: usize,
+        extra: usize,
+        item_bytes: usize,
+        reserve: &mut dyn FnMut(usize) -> bool,
+    ) -> Result<(), Error> {
+        let wanted = len.saturating_add(extra).max(capacity + capacity / 2).max(4);
+        let bytes = wanted.saturating_mul(item_bytes);
         self.grow(bytes)?;
-        if items.try_reserve_exact(new - items.len()).is_err() {
+        if !reserve(wanted - len) {
             self.shrink(bytes);
             return Err(Self::refused(bytes));
         }
-        self.shrink(old * size_of::<T>());
+        self.shrink(capacity * item_bytes);
         Ok(())
     }
 
-    /// Adds `item` to `items`, after [making room](Self::make_room) for it.
+    /// Adds `item` to `items`, after [making room](Self::make_room) for it, which may fail.
     #[inline]
     pub fn push<T>(&mut self, items: &mut Vec<T>, item: T) -> Result<(), Error> {
         self.make_room(items, 1)?;
@@ -152,6 +166,16 @@ impl Reservation {
         Ok(())
     }
 
+    /// Counts here what `other`, of the same job, has counted so far.
+    #[inline]
+    pub(crate) fn take_over(&mut self, other: &mut Self) {
+        let bytes = std::mem::take(&mut other.used);
+        other.granted -= bytes;
+        self.granted += bytes;
+        self.used += bytes;
+    }
+
+    #[inline]
     pub(crate) fn bytes(&self) -> usize {
         self.used
     }

@@ -1,17 +1,17 @@
 //! Why a file is refused.
 
+use std::fmt;
+
 use crate::values::Play;
 
 /// What is wrong with a saved file, in [`Error::TableFile`](super::Error::TableFile).
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FileProblem {
     /// It is some other kind of file.
-    #[error("this is another kind of file; choose another path")]
     Foreign,
 
     /// A later release wrote it.
-    #[error("format version {version} is newer than this release reads; upgrade `impartial`")]
     #[non_exhaustive]
     Newer {
         /// The file's format version.
@@ -19,11 +19,9 @@ pub enum FileProblem {
     },
 
     /// It is cut short or fails a check.
-    #[error("the file is damaged ({0}); restore it from a copy, or build it at another path")]
     Damaged(String),
 
     /// It is the table of another box.
-    #[error("this table is for the box {rows}x{columns}; ask for that box or choose another path")]
     #[non_exhaustive]
     OtherBox {
         /// The rows of the file's box.
@@ -33,15 +31,12 @@ pub enum FileProblem {
     },
 
     /// It is a checkpoint of a build that has not ended.
-    #[error("the table is unfinished; complete it with `Table::resume`")]
     Unfinished,
 
-    /// Another build is writing to it.
-    #[error("another build is writing this table; wait for it or choose another path")]
+    /// Another build or solver is writing to it.
     InUse,
 
     /// It is the table of another space.
-    #[error("this table is for another space, {found}; give that space or choose another path")]
     #[non_exhaustive]
     OtherSpace {
         /// The file's space, in words.
@@ -49,7 +44,6 @@ pub enum FileProblem {
     },
 
     /// It is the table of another question.
-    #[error("this is a table of {found}; load it with that type of entry or choose another path")]
     #[non_exhaustive]
     OtherQuestion {
         /// The file's question, in words.
@@ -57,9 +51,6 @@ pub enum FileProblem {
     },
 
     /// It was saved under the other convention.
-    #[error(
-        "this file is for the other convention; set `play(Play::{found:?})` or choose another path"
-    )]
     #[non_exhaustive]
     OtherConvention {
         /// The file's convention.
@@ -67,7 +58,6 @@ pub enum FileProblem {
     },
 
     /// It names another game, or other rules of the same game.
-    #[error("this file is for another game, {found}; use that game or choose another path")]
     #[non_exhaustive]
     OtherGame {
         /// The [`rules_id`](crate::Game::rules_id) of the file's game.
@@ -75,12 +65,54 @@ pub enum FileProblem {
     },
 
     /// What it says of a position does not fit that position's moves.
-    #[error(
-        "this file is for other rules, which differ at {position}; use those or choose another path"
-    )]
     #[non_exhaustive]
     OtherRules {
-        /// The position, as `Debug` prints it.
+        /// The position, as a user would type it.
         position: String,
     },
 }
+
+impl fmt::Display for FileProblem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Foreign => return f.write_str("this is another kind of file; choose another path"),
+            Self::Newer { version } => {
+                return write!(
+                    f,
+                    "format version {version} is newer than this release reads; upgrade `impartial`"
+                );
+            }
+            Self::Damaged(why) => {
+                return write!(
+                    f,
+                    "the file is damaged ({why}); restore it from a copy, or build it at another path"
+                );
+            }
+            Self::Unfinished => {
+                return f.write_str("the table is unfinished; complete it with `Table::resume`");
+            }
+            Self::InUse => f.write_str("another build or solver is writing this file; wait for it"),
+            Self::OtherBox { rows, columns } => {
+                write!(f, "this table is for the box {rows}x{columns}; ask for that box")
+            }
+            Self::OtherSpace { found } => {
+                write!(f, "this table is for another space, {found}; give that space")
+            }
+            Self::OtherQuestion { found } => {
+                write!(f, "this is a table of {found}; load it with that type of entry")
+            }
+            Self::OtherConvention { found } => {
+                write!(f, "this file is for the other convention; set `play(Play::{found:?})`")
+            }
+            Self::OtherGame { found } => {
+                write!(f, "this file is for another game, {found}; use that game")
+            }
+            Self::OtherRules { position } => {
+                write!(f, "this file is for other rules, which differ at {position}; use those")
+            }
+        }?;
+        f.write_str(" or choose another path")
+    }
+}
+
+impl std::error::Error for FileProblem {}

@@ -18,30 +18,22 @@ pub use file_problem::FileProblem;
 /// assert!(matches!(refused, Err(Error::MemoryLimit { .. })));
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
     /// The numbers or the text describe no position of the game.
-    #[error("invalid position: {0}")]
     InvalidPosition(String),
 
     /// The numbers or the text describe no game.
-    #[error("invalid rules: {0}")]
     InvalidRules(String),
 
     /// The move cannot be made in this position, or the text describes no move.
-    #[error("illegal move: {0}")]
     IllegalMove(String),
 
     /// The work is beyond what the method, the table or the system accepts, whatever the limits.
-    #[error("too large: {0}")]
     TooLarge(String),
 
     /// The work needs more memory than it may use.
-    #[error(
-        "this needs an estimated {} or more, over the memory limit of {}; raise it with `memory_limit`{}",
-        Bytes(*needed), Bytes(*limit), Aside(note)
-    )]
     #[non_exhaustive]
     MemoryLimit {
         /// The limit, in bytes.
@@ -53,10 +45,6 @@ pub enum Error {
     },
 
     /// The query ran out of time.
-    #[error(
-        "no answer within the time limit of {limit:?}; raise it with `time_limit`{}",
-        Aside(note)
-    )]
     #[non_exhaustive]
     TimeLimit {
         /// The limit.
@@ -66,22 +54,16 @@ pub enum Error {
     },
 
     /// A [`CancelToken`](crate::CancelToken) stopped the query.
-    #[error("cancelled; call `CancelToken::reset` before the next query")]
     Cancelled,
 
-    /// Play can reach a cycle, which leaves the Grundy value undefined.
-    #[error(
-        "the Grundy value is undefined because position {position} can repeat; \
-         ask for the outcome instead"
-    )]
+    /// Play can go round a cycle for ever, so that the position has no finite value.
     #[non_exhaustive]
     Cycle {
-        /// A position on the cycle, as `Debug` prints it.
+        /// A position on the cycle, as [`Game::write_position`](crate::Game::write_position) shows it.
         position: String,
     },
 
     /// A saved table, or a file of a solver's facts, cannot be used. The file is left as it was.
-    #[error("{}: {problem}", path.display())]
     #[non_exhaustive]
     TableFile {
         /// The file.
@@ -91,7 +73,6 @@ pub enum Error {
     },
 
     /// The operating system could not read or write a file.
-    #[error("{}: {message}", path.display())]
     #[non_exhaustive]
     Io {
         /// The file.
@@ -118,6 +99,40 @@ impl Error {
         self
     }
 }
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::InvalidPosition(cause) => write!(f, "invalid position: {cause}"),
+            Self::InvalidRules(cause) => write!(f, "invalid rules: {cause}"),
+            Self::IllegalMove(cause) => write!(f, "illegal move: {cause}"),
+            Self::TooLarge(cause) => write!(f, "too large: {cause}"),
+            Self::MemoryLimit { limit, needed, note } => write!(
+                f,
+                "this needs an estimated {} or more, over the memory limit of {}; \
+                 raise it with `memory_limit`{}",
+                Bytes(*needed),
+                Bytes(*limit),
+                Aside(note)
+            ),
+            Self::TimeLimit { limit, note } => write!(
+                f,
+                "no answer within the time limit of {limit:?}; raise it with `time_limit`{}",
+                Aside(note)
+            ),
+            Self::Cancelled => f.write_str("cancelled; call `CancelToken::reset` before the next query"),
+            Self::Cycle { position } => write!(
+                f,
+                "there is no Grundy value, because position {position} can repeat for ever; \
+                 ask for the outcome or the Smith value instead"
+            ),
+            Self::TableFile { path, problem } => write!(f, "{}: {problem}", path.display()),
+            Self::Io { path, message, .. } => write!(f, "{}: {message}", path.display()),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
 
 /// The message, since this is what a `main` that returns an error prints.
 impl Debug for Error {

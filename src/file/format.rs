@@ -19,6 +19,11 @@ impl Format {
 
     /// Reads those bytes, and refuses any others.
     pub(crate) fn expect(self, file: impl Read) -> Result<(), Failure> {
+        self.version_of(file).map(drop)
+    }
+
+    /// The same, and gives the file's version.
+    pub(crate) fn version_of(self, file: impl Read) -> Result<u32, Failure> {
         let mut bytes = Vec::new();
         file.take(12).read_to_end(&mut bytes)?;
         let version = bytes.strip_prefix(&self.magic).ok_or(FileProblem::Foreign)?;
@@ -26,7 +31,7 @@ impl Format {
             Err(_) => damaged("it ends inside the header"),
             Ok(0) => damaged("the header names no version"),
             Ok(version) if version > self.version => Err(FileProblem::Newer { version }.into()),
-            Ok(_) => Ok(()),
+            Ok(version) => Ok(version),
         }
     }
 }

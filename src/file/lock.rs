@@ -1,6 +1,7 @@
 //! Keeping two programs from writing one file.
 
-use std::fs::{File, TryLockError};
+use std::fs::{File, Metadata, OpenOptions, TryLockError};
+use std::path::Path;
 use std::time::Duration;
 
 use super::failure::Failure;
@@ -36,4 +37,35 @@ pub(crate) fn lock(
         std::thread::sleep(Duration::from_millis(10));
     }
     Ok(())
+}
+
+/// Opens or creates the file at `path` for writing, and keeps other writers out while it is open.
+pub(crate) fn open_locked(path: &Path) -> Result<File, Failure> {
+    let mut options = OpenOptions::new();
+    options.read(true).write(true).create(true).truncate(false);
+    // There a lock would keep readers out too. The flags share reading and deleting, not writing.
+    #[cfg(windows)]
+    std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, 0x1 | 0x4);
+    loop {
+        let file = options.open(path)?;
+        if cfg!(not(windows)) {
+            lock(&file, Lock::Write, || Ok(()))?;
+        }
+        // Whoever held the lock may have renamed the file meanwhile.
+        if is_at(&file, path) {
+            return Ok(file);
+        }
+    }
+}
+
+/// Whether `path` still names `file`. Only Unix can tell it from another file of that name.
+pub(crate) fn is_at(file: &File, path: &Path) -> bool {
+    #[cfg(unix)]
+    let identity = |found: Metadata| {
+        use std::os::unix::fs::MetadataExt;
+        (found.dev(), found.ino())
+    };
+    #[cfg(not(unix))]
+    let identity = |_: Metadata| ();
+    path.metadata().map(identity).is_ok_and(|named| file.metadata().map(identity).ok() == Some(named))
 }

@@ -26,7 +26,18 @@ pub(crate) struct RecordWriter<'a> {
 impl<'a> RecordWriter<'a> {
     pub(crate) fn new(out: &'a mut dyn Write, format: Format) -> io::Result<Self> {
         out.write_all(&format.to_bytes())?;
-        Ok(Self { out, record: Vec::new(), place: 0 })
+        Ok(Self::continuing(out))
+    }
+
+    /// A stream that follows a header or another stream.
+    pub(crate) fn continuing(out: &'a mut dyn Write) -> Self {
+        Self { out, record: Vec::new(), place: 0 }
+    }
+
+    /// The bytes so far.
+    #[cfg(feature = "serde")]
+    pub(crate) fn len(&self) -> u64 {
+        self.place * LONGEST_RECORD as u64 + self.record.len() as u64
     }
 
     #[inline]
@@ -82,6 +93,29 @@ pub(crate) struct RecordReader<'a> {
 impl<'a> RecordReader<'a> {
     pub(crate) fn new(input: &'a mut dyn Read, format: Format) -> Result<Self, Failure> {
         format.expect(&mut *input)?;
+        Self::continuing(input)
+    }
+
+    /// Whether `bytes` begin with a stream whose records are all there and pass their checks.
+    #[cfg(feature = "serde")]
+    pub(crate) fn is_whole_stream(mut bytes: &[u8]) -> bool {
+        let Ok(mut reader) = RecordReader::continuing(&mut bytes) else { return false };
+        while reader.record.len() == LONGEST_RECORD {
+            if reader.next_record().is_err() {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// The bytes that have been handed on, and one record's worth more.
+    #[cfg(feature = "serde")]
+    pub(crate) fn len(&self) -> u64 {
+        self.place * LONGEST_RECORD as u64 + self.used as u64
+    }
+
+    /// A stream that follows a header or another stream.
+    pub(crate) fn continuing(input: &'a mut dyn Read) -> Result<Self, Failure> {
         let mut reader = Self { input, record: Vec::new(), used: 0, place: 0 };
         reader.next_record()?;
         Ok(reader)
@@ -157,14 +191,18 @@ impl<'a> RecordReader<'a> {
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 
-    /// Checks that nothing is left.
-    pub(crate) fn finish(mut self) -> Result<(), Failure> {
+    /// Checks that nothing is left of the stream.
+    pub(crate) fn finish_stream(&mut self) -> Result<(), Failure> {
         if self.used == LONGEST_RECORD {
             self.next_record()?;
         }
-        if self.used < self.record.len() || self.input.take(1).read_to_end(&mut self.record)? > 0 {
-            return damaged("bytes follow its end");
-        }
-        Ok(())
+        if self.used < self.record.len() { damaged("bytes follow its end") } else { Ok(()) }
+    }
+
+    /// Checks that nothing is left of the file.
+    pub(crate) fn finish(mut self) -> Result<(), Failure> {
+        self.finish_stream()?;
+        let has_more = self.input.take(1).read_to_end(&mut self.record)? > 0;
+        if has_more { damaged("bytes follow its end") } else { Ok(()) }
     }
 }

@@ -1,14 +1,15 @@
 //! The hook for a game's own method.
 
+use super::{FactReader, FactWriter, Progress};
 use crate::control::Job;
 use crate::error::Error;
-use crate::solver::{FactReader, FactWriter};
 use crate::values::{Known, Nimber, Outcome, SmithValue};
 
 /// A game's own way to solve positions in bulk, such as a table or a sweep.
 ///
 /// Each method may return `Ok(None)` to leave the question to the shared search. Use the [`Job`]
-/// to stay within the caller's limits.
+/// to stay within the caller's limits, and pass its errors on. [`Error::Cycle`] also leaves the
+/// question to the search. An answer must not depend on what the engine was asked before.
 ///
 /// ```
 /// use impartial::{Engine, Error, Job, Limits, Outcome};
@@ -59,8 +60,7 @@ pub trait Engine<State>: Send + Sync {
 
     /// The distinct successors of Grundy value `value`; it may stop after `at_most` of them.
     ///
-    /// By default the solver asks about each successor in turn. Return [`Error::cycle`] to leave
-    /// the question to it and have it choose a winning move that makes progress.
+    /// By default the solver asks about each successor in turn.
     fn successors_with_grundy(
         &mut self,
         _state: &State,
@@ -71,13 +71,34 @@ pub trait Engine<State>: Send + Sync {
         Ok(None)
     }
 
+    /// For the built-in sums, where positions can repeat: the successor of this value that nears
+    /// the end most, if there is any, and by how much. With no value, `state` is the whole game, and
+    /// any winning successor that is sure to end it will do.
+    #[doc(hidden)]
+    fn nearest_move(
+        &mut self,
+        _state: &State,
+        _value: Option<Nimber>,
+        _job: &Job,
+    ) -> Result<Option<NearestMove<State>>, Error> {
+        Ok(None)
+    }
+
     /// Adds what the engine knows to a solver's file. The default adds nothing.
     fn save(&self, _file: &mut FactWriter<'_, '_, State>) -> Result<(), Error> {
         Ok(())
     }
 
-    /// Reads that into a new engine.
+    /// Reads that into a new engine, or into any if it [merges](Self::merges_on_load).
     fn load(&mut self, _file: &mut FactReader<'_, '_, State>) -> Result<(), Error> {
         Ok(())
     }
+
+    /// Whether [`load`](Self::load) adds to what the engine knows, as it does if it only fills
+    /// solvers of its own. A checkpoint then appends just their new facts.
+    fn merges_on_load(&self) -> bool {
+        false
+    }
 }
+
+pub(crate) type NearestMove<State> = Option<(State, Progress)>;

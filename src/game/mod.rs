@@ -1,15 +1,25 @@
 //! The traits that describe a game.
 
 mod engine;
+mod fact_files;
+mod heap_estimate;
 mod named_moves;
 mod pointers;
+mod progress;
 
 use std::fmt::{self, Debug, Formatter};
 use std::hash::Hash;
 use std::iter::Empty;
 
 pub use engine::Engine;
+pub(crate) use engine::NearestMove;
+pub use fact_files::{FactReader, FactWriter};
+#[cfg(feature = "serde")]
+pub(crate) use fact_files::{Reading, Writing};
+pub(crate) use fact_files::{Scope, Written};
+pub(crate) use heap_estimate::estimate_heap_bytes;
 pub use named_moves::NamedMoves;
+pub(crate) use progress::Progress;
 
 use crate::error::{Error, abridged};
 use crate::values::{Nimber, Outcome, Play};
@@ -47,8 +57,8 @@ pub trait Game: Sync {
     /// are given. Otherwise they are asked about normal play only.
     const KNOWS_MISERE: bool = false;
 
-    /// Set this if no position can come up twice in one game, as when every move takes something
-    /// away. One winning move then needs no look ahead to make sure that it leads to the end.
+    /// Set this if play must end: no position can come up twice, as when every move takes something
+    /// away. One winning move then needs no second search to make sure that it leads to the end.
     const NEVER_REPEATS: bool = false;
 
     /// The positions one move away, in any order and with repeats allowed.
@@ -78,10 +88,11 @@ pub trait Game: Sync {
 
     /// The bytes that `state` owns on the heap, such as `capacity * size_of::<T>()` for a `Vec<T>`.
     ///
-    /// The memory limit needs this to hold for such states. The solver adds the allocator's
-    /// overhead for one allocation; add 16 bytes for each further one.
-    fn heap_bytes(&self, _state: &Self::State) -> usize {
-        0
+    /// The default is an estimate: for a state that needs dropping, the bytes that it feeds a
+    /// hasher. Write it to be exact, or if `Hash` skips a large field. The solver adds the
+    /// allocator's overhead for one allocation; add 16 bytes for each further one.
+    fn heap_bytes(&self, state: &Self::State) -> usize {
+        estimate_heap_bytes(state)
     }
 
     /// One representative for all positions that are the same game, such as mirror images.

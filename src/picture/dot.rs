@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use crate::control::{Job, Limits};
 use crate::error::Error;
 use crate::game::Game;
-use crate::search::{Explorer, Id};
-use crate::solver::Solver;
+use crate::search::Id;
+use crate::solver::{Reached, Solver};
 use crate::values::Outcome;
 
 const MOST_POSITIONS: usize = 1000;
-const MOST_MOVES: usize = 100_000;
+const MOST_MOVES: u64 = 100_000;
 
 /// Graphviz reads backslash codes and HTML entities even inside quotes.
 fn escape(label: &str) -> String {
@@ -21,6 +21,7 @@ fn escape(label: &str) -> String {
 /// Draws every position that play from `start` can reach, up to 1,000 of them with 100,000 moves.
 ///
 /// Wins are ellipses, losses are filled boxes and draws are dashed diamonds. Winning moves are bold.
+/// A larger game is [`Error::TooLarge`], and the solver's queries can fail as usual.
 ///
 /// ```
 /// use impartial::{Chomp, Solver, picture};
@@ -34,8 +35,8 @@ pub fn dot<G: Game>(
     start: &G::State,
     mut label: impl FnMut(&G::State) -> String,
 ) -> Result<String, Error> {
-    let (most, job) = ([MOST_POSITIONS, MOST_MOVES], Job::new(&Limits::default()));
-    let Some(explored) = Explorer::reach(solver.game(), [start.clone()], most, &job)? else {
+    let (roots, job) = (&mut std::iter::once(start.clone()), Job::new(&Limits::default()));
+    let Some(explored) = Reached::up_to(solver.game(), roots, MOST_POSITIONS, MOST_MOVES, &job)? else {
         return Err(Error::TooLarge(format!(
             "a graph takes at most {MOST_POSITIONS} positions and {MOST_MOVES} moves; \
              start from a smaller position"
@@ -43,7 +44,7 @@ pub fn dot<G: Game>(
     };
     let states = explored.states();
     let edges: BTreeSet<_> = (0..states.len() as Id)
-        .flat_map(|from| explored.moves.of(from).iter().map(move |&to| (from, to as usize)))
+        .flat_map(|from| explored.moves().of(from).iter().map(move |&to| (from, to as usize)))
         .collect();
 
     let outcomes =

@@ -1,5 +1,185 @@
-//! The one typed layer: states, hooks and the memo.
+//! The one typed layer: a game's states, its hooks and the memo.
+//!
+//! Whatever names a game's type is compiled again for that game, on every edit of it. So the
+//! methods of [`search`](crate::search) never see a state. They see [`Positions`], which keeps the
+//! states on a stack and names each by its place there.
 
+mod fact;
+mod listing;
+mod memo;
 mod rules;
+mod shards;
+mod store;
+mod typed;
 
+pub(crate) use fact::{Column, Fact, InOrder, SmallValues};
+#[cfg(feature = "serde")]
+pub(crate) use memo::Memo;
 pub(crate) use rules::Rules;
+pub(crate) use shards::{Shards, StateSet};
+pub(crate) use store::Store;
+
+use crate::control::{Pacer, Reservation};
+use crate::error::Error;
+use crate::values::{Nimber, Outcome};
+
+/// The place of a position on the stack.
+pub(crate) type Slot = usize;
+
+/// Among the answers that [`Positions::look_up_successors`] hands over: one that is not known.
+pub(crate) const UNSOLVED: u64 = u64::MAX;
+
+/// One thread's stack of positions, with its access to the rules and the memo.
+///
+/// The two methods that list successors for the depth-first searches do a whole position's work
+/// in one call, so that the hot loops stay inlined.
+pub(crate) trait Positions: Send {
+    fn len(&self) -> usize;
+
+    fn truncate(&mut self, len: usize);
+
+    fn swap(&mut self, one: Slot, other: Slot);
+
+    /// Pushes a copy of a position, and returns its slot.
+    fn copy(&mut self, slot: Slot) -> Result<Slot, Error>;
+
+    fn are_equal(&self, one: Slot, other: Slot) -> bool;
+
+    fn key(&self, slot: Slot) -> Key;
+
+    /// Replaces a position by its canonical form.
+    fn canonicalize(&mut self, slot: Slot) -> Result<(), Error>;
+
+    fn size(&self, slot: Slot) -> u64;
+
+    /// What the game's theorems say of a position.
+    fn stated(&self, slot: Slot) -> (Option<Outcome>, Option<Nimber>);
+
+    /// Whether the game splits this position into parts.
+    fn splits(&self, slot: Slot) -> bool;
+
+    /// Pushes the parts of a position as the game lists them, or a copy if it stays whole.
+    fn push_parts(&mut self, slot: Slot, pacer: &mut Pacer<'_>) -> Result<(), Error>;
+
+    /// Pushes successors as the game lists them, after the first `skipped`. Each takes one or more
+    /// from `budget`, by its size in memory. Says whether the budget covered all.
+    fn push_successors(
+        &mut self,
+        slot: Slot,
+        skipped: usize,
+        budget: &mut u64,
+        pacer: &mut Pacer<'_>,
+    ) -> Result<bool, Error>;
+
+    /// Looks the successors up, and gives `take` their answers in batches until it says `true`.
+    ///
+    /// Failing that, it pushes the canonical forms of the unsolved ones, the first on top. It stops
+    /// listing once it has about `share` of those.
+    fn look_up_successors(
+        &mut self,
+        slot: Slot,
+        question: Question,
+        share: usize,
+        take: &mut dyn FnMut(&[u64]) -> Result<bool, Error>,
+        pacer: &mut Pacer<'_>,
+    ) -> Result<Listed, Error>;
+
+    /// Adds each successor to `options` and pushes its unsolved parts, in canonical form. It stops
+    /// soon after one that is known to have the value `sought`.
+    fn look_up_options(
+        &mut self,
+        slot: Slot,
+        sought: Option<Nimber>,
+        options: &mut Vec<SplitOption>,
+        memory: &mut Reservation,
+        pacer: &mut Pacer<'_>,
+    ) -> Result<(), Error>;
+
+    /// For each of `keys`, finds its fact in the first of `columns` that has one.
+    fn look_up(&mut self, keys: &[Key], columns: &[Column], found: &mut [Option<Fact>]);
+
+    /// Pops the top position and notes `fact` of it. Returns how many facts await publishing.
+    fn record(&mut self, fact: Fact) -> usize;
+
+    /// Moves the noted facts into the memo, where the other threads see them.
+    fn publish(&mut self) -> Result<(), Error>;
+
+    /// Shows `pick` the facts of a column, in the order of their hashes, until it says `None`.
+    /// Pushes the position of each for which it says `Some(true)`.
+    fn push_solved(
+        &mut self,
+        column: Column,
+        pick: &mut dyn FnMut(Fact) -> Option<bool>,
+    ) -> Result<(), Error>;
+
+    /// Runs `work` on this stack and on `helpers` new ones that hold just `root`. They share the
+    /// memo, so each may go to a thread of its own.
+    fn fork(&mut self, helpers: usize, root: Slot, work: Forked<'_>) -> Result<(), Error>;
+
+    /// Runs `work` on this stack, with an empty memo in place of the real one.
+    fn with_empty_memo(&mut self, work: &mut dyn FnMut(&mut dyn Positions));
+}
+
+pub(crate) type Forked<'a> = &'a mut dyn FnMut(&mut dyn Positions, Vec<&mut dyn Positions>);
+
+impl dyn Positions + '_ {
+    /// The fact of one position, from the first of `columns` that has one.
+    #[inline]
+    pub(crate) fn fact(&mut self, key: Key, columns: &[Column]) -> Option<Fact> {
+        let mut found = [None];
+        self.look_up(&[key], columns, &mut found);
+        found[0]
+    }
+
+    pub(crate) fn fact_at(&mut self, slot: Slot, columns: &[Column]) -> Option<Fact> {
+        self.fact(self.key(slot), columns)
+    }
+
+    /// Pushes the canonical form of a position, and returns its slot.
+    pub(crate) fn copy_canonical(&mut self, slot: Slot) -> Result<Slot, Error> {
+        let copy = self.copy(slot)?;
+        self.canonicalize(copy).map(|()| copy)
+    }
+
+    /// Stores a fact of a canonical position that stays on the stack.
+    pub(crate) fn record_at(&mut self, slot: Slot, fact: Fact) -> Result<(), Error> {
+        self.copy(slot)?;
+        self.record(fact);
+        self.publish()
+    }
+}
+
+/// A position with its hash, which is all that a lookup needs.
+#[derive(Clone, Copy)]
+pub(crate) struct Key {
+    pub(crate) slot: Slot,
+    pub(crate) hash: u64,
+}
+
+/// What a search of whole positions asks of each.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Question {
+    /// An answer is 0 for a loss, and anything else for a win.
+    Outcome,
+    /// An answer is the value.
+    Value,
+    /// An answer is the [payload](Fact::payload) of a verdict.
+    Remoteness,
+}
+
+/// How far a listing of successors got.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Listed {
+    pub(crate) has_move: bool,
+    /// Whether no further successor matters.
+    pub(crate) is_complete: bool,
+}
+
+/// A successor, as its unsolved parts and the nim-sum of its solved ones.
+#[derive(Clone, Copy)]
+pub(crate) struct SplitOption {
+    /// The unsolved parts stand in the `count` slots from `first`.
+    pub(crate) first: Slot,
+    pub(crate) count: usize,
+    pub(crate) sum: Nimber,
+}

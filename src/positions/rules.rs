@@ -2,7 +2,7 @@
 //! convention that it does not cover.
 
 use crate::control::allocation_bytes;
-use crate::game::{Engine, Game};
+use crate::game::{Engine, Game, NamedMoves};
 use crate::values::{Nimber, Outcome, Play};
 
 pub(crate) struct Rules<'a, G> {
@@ -24,6 +24,10 @@ impl<'a, G: Game> Rules<'a, G> {
     #[inline]
     pub(crate) fn trusts_theory(self) -> bool {
         self.shortcuts && (G::KNOWS_MISERE || self.play == Play::Normal)
+    }
+
+    pub(crate) fn never_repeats(self) -> bool {
+        G::NEVER_REPEATS && self.shortcuts && !self.nearest_first
     }
 
     #[inline]
@@ -85,5 +89,14 @@ impl<'a, G: Game> Rules<'a, G> {
 
     pub(crate) fn engine(self) -> Option<Box<dyn Engine<G::State>>> {
         self.trusts_theory().then(|| self.game.engine(self.play))?
+    }
+}
+
+impl<'a, G: NamedMoves> Rules<'a, G> {
+    pub(crate) fn known_winning_moves<'s>(
+        self,
+        state: &'s G::State,
+    ) -> Option<impl Iterator<Item = G::Move> + use<'a, 's, G>> {
+        self.trusts_theory().then(|| self.game.known_winning_moves(state, self.play))?
     }
 }

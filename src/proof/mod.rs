@@ -1,5 +1,6 @@
 //! Proofs of outcomes, which can be stored, checked without the solver, and played from.
 
+mod collect;
 mod verify;
 
 use std::fmt::{self, Debug};
@@ -153,16 +154,18 @@ impl<State> Proof<State> {
     }
 }
 
-impl<State: Clone + Eq + std::hash::Hash> Proof<State> {
+impl<State: Clone + Eq + std::hash::Hash + Debug> Proof<State> {
     /// The successor of `state` that the strategy moves to, or `None` if it has no move there.
+    ///
+    /// It is also `None` if the proof does not hold for `game`. The first call verifies it whole,
+    /// and each call holds its reply against the moves of the game that it is given.
     pub fn reply<G: Game<State = State>>(&self, game: &G, state: &State) -> Option<State> {
+        if self.index.get().is_none() {
+            self.verify(game, self.trust).ok()?;
+        }
         let index = self.index.get_or_init(|| {
-            let won = self
-                .replies
-                .iter()
-                .enumerate()
-                .rev()
-                .map(|(at, entry)| (entry.0.clone(), Some(at)));
+            let won = self.replies.iter().enumerate().rev();
+            let won = won.map(|(at, entry)| (entry.0.clone(), Some(at)));
             self.draws.iter().map(|draw| (draw.clone(), None)).chain(won).collect()
         });
         let key = |state: &State| self.trust.key(game, state.clone());
@@ -174,7 +177,13 @@ impl<State: Clone + Eq + std::hash::Hash> Proof<State> {
         match (index.get(&key(state)), given(state)) {
             (Some(&Some(at)), _) => {
                 let wanted = key(&self.replies[at].1);
-                successors.find(|next| key(next) == wanted)
+                let is_won_earlier = |answer: State| {
+                    matches!(index.get(&key(&answer)), Some(&Some(earlier)) if earlier < at)
+                        || given(&answer) == Some(Outcome::Win)
+                };
+                let reply = successors.find(|next| key(next) == wanted)?;
+                let is_lost = || game.successors(&reply).all(is_won_earlier);
+                given(&reply).map_or_else(is_lost, Outcome::is_loss).then_some(reply)
             }
             (Some(None), _) | (_, Some(Outcome::Draw)) => successors.find(keeps_draw),
             (_, Some(Outcome::Win)) => successors.find(|next| given(next) == Some(Outcome::Loss)),

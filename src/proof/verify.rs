@@ -1,34 +1,44 @@
 //! Checking a proof. This shares no code with the search.
 
 use std::collections::HashSet;
-use std::fmt::Debug;
+use std::fmt::{self, Debug};
 use std::hash::Hash;
 
 use super::{Proof, Trust};
-use crate::game::Game;
+use crate::game::{Game, position_text};
 use crate::values::Outcome;
 
 /// Where a proof fails.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the proof fails at {state:?}: {reason}")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ProofFault<State> {
     /// The position.
     pub state: State,
     /// What is not shown there.
     pub reason: &'static str,
+    /// The position, as a user would type it.
+    text: String,
 }
+
+impl<State> fmt::Display for ProofFault<State> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the proof fails at {}: {}", self.text, self.reason)
+    }
+}
+
+impl<State: Debug> std::error::Error for ProofFault<State> {}
 
 impl<State: Clone + Eq + Hash + Debug> Proof<State> {
     /// Checks that the [`start`](Self::start) has the claimed [`outcome`](Self::outcome) under the
-    /// claimed [`play`](Self::play). It relies on `successors` and on what `trust` names.
+    /// claimed [`play`](Self::play). It relies on `successors` and on what `trust` names, and
+    /// fails at the first position where those do not bear the proof out.
     pub fn verify<G: Game<State = State>>(
         &self,
         game: &G,
         trust: Trust,
     ) -> Result<(), ProofFault<State>> {
         let require = |holds: bool, state: &State, reason| {
-            holds.then_some(()).ok_or_else(|| ProofFault { state: state.clone(), reason })
+            holds.then_some(()).ok_or_else(|| ProofFault { state: state.clone(), reason, text: position_text(game, state) })
         };
         let key = |state: &State| trust.key(game, state.clone());
         let is = |outcome, listed: &HashSet<State>, state: &State| {

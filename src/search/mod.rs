@@ -1,13 +1,22 @@
-//! Methods that list positions and moves before they solve any, and so cope with cycles.
+//! The methods of search. They work on [`Positions`](crate::positions::Positions), by number, so
+//! they are compiled once for all games. The solver's plan chooses among them.
 
-mod explorer;
+mod depth_first;
+mod graph;
+mod in_order;
+mod look_ahead;
 mod moves;
 mod nearest;
+mod parts;
 mod retrograde;
 mod smith;
+mod threads;
+mod whole;
 
-pub(crate) use explorer::Explorer;
+pub(crate) use depth_first::{DepthFirst, Goal, Halt, Walking};
+pub(crate) use graph::Graph;
+pub(crate) use look_ahead::LookAhead;
 pub(crate) use moves::{Id, Moves, Origins};
 pub(crate) use nearest::{Nearest, Wanted};
 pub(crate) use retrograde::{Analysis, Status};
-pub(crate) use smith::find_smith_values;
+pub(crate) use smith::{PartsGraph, Reading};

@@ -55,6 +55,44 @@ impl Moves {
         &self.targets[start as usize..end as usize]
     }
 
+    /// The positions that position 0 can reach. Except on cycles, each comes after its successors.
+    pub(crate) fn successors_first(&self, job: &Job) -> Result<Vec<Id>, Error> {
+        let (mut pacer, mut order) = (Pacer::new(job), Vec::with_capacity(self.spans.len()));
+        let (mut path, mut is_met) = (vec![(0, self.of(0).iter())], vec![false; self.spans.len()]);
+        is_met[0] = true;
+        while let Some((at, targets)) = path.last_mut() {
+            pacer.step()?;
+            match targets.find(|&&next| !std::mem::replace(&mut is_met[next as usize], true)) {
+                Some(&next) => path.push((next, self.of(next).iter())),
+                None => {
+                    order.push(*at);
+                    path.pop();
+                }
+            }
+        }
+        Ok(order)
+    }
+
+    /// A position that moves lead back to, if there is any.
+    pub(crate) fn find_cycle(&self, job: &Job) -> Result<Option<Id>, Error> {
+        // Take away each position whose moves all lead to positions taken away. A cycle remains.
+        let (origins, mut pacer) = (self.origins(job)?, Pacer::new(job));
+        let _memory = job.reserve(2 * self.spans.len() * size_of::<Id>())?;
+        let mut open: Vec<Id> = self.spans.iter().map(|[start, end]| end - start).collect();
+        let mut ready: Vec<Id> = (0..).zip(&open).filter(|it| *it.1 == 0).map(|it| it.0).collect();
+        while let Some(at) = ready.pop() {
+            pacer.step()?;
+            for &from in origins.of(at) {
+                open[from as usize] -= 1;
+                ready.extend((open[from as usize] == 0).then_some(from));
+            }
+        }
+        // Each position that remains has a move to another, so a long enough walk is on a cycle.
+        let remains = |at: &Id| open[*at as usize] > 0;
+        let onwards = |&at: &Id| self.of(at).iter().copied().find(remains);
+        Ok(std::iter::successors((0..open.len() as Id).find(remains), onwards).nth(open.len()))
+    }
+
     pub(super) fn origins(&self, job: &Job) -> Result<Origins, Error> {
         Origins::new(self.spans.len(), job, |from, tally, _| {
             self.of(from as Id).iter().for_each(|&to| tally.add(from, to as usize));

@@ -1,187 +1,168 @@
 //! Solving one position by exploring outwards from it, nearest first.
 //!
 //! Each round explores about as much as all before it, and then runs retrograde analysis. It goes
-//! only through positions that are still unsettled, and stops once the root is settled.
+//! only through positions that are still unsettled, and stops once the root is settled. So it finds
+//! every finite proof, also where positions repeat or never run out.
 
-use std::hash::Hash;
-
-use super::explorer::Explorer;
+use super::graph::Graph;
 use super::moves::{Id, id};
 use super::retrograde::{Analysis, Status};
 use crate::control::{Job, Pacer, Reservation};
 use crate::error::Error;
-use crate::game::Game;
-use crate::positions::Rules;
-use crate::solver::facts::{Cost, Facts, Finding, hash_of};
-use crate::values::Outcome;
+use crate::positions::{Column, Fact, Positions, Slot};
+use crate::values::{Outcome, Play, Verdict};
 
 const ROOT: Id = 0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Wanted {
     Outcome,
-    /// The outcome as the root's moves show it, whatever a closed form says of the root.
-    Move,
     Remoteness,
+    /// Only whether the outcome and the remoteness are these, which a finite search always tells.
+    WhetherItIs(Verdict),
 }
 
-/// An exploration, which can be stopped and taken up again.
-pub(crate) struct Nearest<S> {
+pub(crate) struct Nearest<'a> {
+    positions: &'a mut dyn Positions,
+    play: Play,
     wanted: Wanted,
-    explorer: Explorer<S>,
+    graph: Graph,
     status: Vec<Status>,
     analysis: Option<Analysis>,
-    /// The positions and moves that the next round may add.
-    round: u64,
     /// Whether the remoteness of every leaf is known.
     has_exact_leaves: bool,
+    job: &'a Job,
     memory: Reservation,
 }
 
-impl<S: Clone + Eq + Hash> Nearest<S> {
-    pub(crate) fn new<G: Game<State = S>>(
-        rules: Rules<'_, G>,
-        root: &S,
+impl<'a> Nearest<'a> {
+    pub(crate) fn new(
+        positions: &'a mut dyn Positions,
+        root: Slot,
         wanted: Wanted,
-        first_round: u64,
-        job: &Job,
+        play: Play,
+        job: &'a Job,
     ) -> Result<Self, Error> {
-        let mut explorer = Explorer::new(job);
-        explorer.number(rules.game, root.clone(), job)?;
-        let (status, memory) = (Vec::new(), job.reservation());
-        let (analysis, round) = (None, first_round);
-        Ok(Self { wanted, explorer, status, analysis, round, has_exact_leaves: true, memory })
+        Ok(Self {
+            graph: Graph::rooted(positions, root, job)?,
+            positions,
+            play,
+            wanted,
+            status: Vec::new(),
+            analysis: None,
+            has_exact_leaves: true,
+            job,
+            memory: job.reservation(),
+        })
     }
 
-    pub(crate) fn is_about(&self, root: &S, wanted: Wanted) -> bool {
-        self.wanted == wanted && self.explorer.states()[ROOT as usize] == *root
-    }
-
-    /// The positions and moves so far.
-    pub(crate) fn size(&self) -> u64 {
-        self.explorer.moves.size()
-    }
-
-    /// Goes on until the root is settled, and then records all that is. `None` at a size of `most`.
-    pub(crate) fn settle<G: Game<State = S>>(
-        &mut self,
-        rules: Rules<'_, G>,
-        facts: &mut Facts<S>,
-        most: u64,
-        job: &Job,
-    ) -> Result<Option<Finding>, Error> {
-        while !self.is_settled(ROOT) {
-            if self.size() >= most {
+    /// Goes on until the root is settled, and then records all that is and gives the root's fact.
+    ///
+    /// Sizes count positions and moves together. The result is `None` at a size of `most`, or if
+    /// the root turns out not to have the verdict in question. It leaves its positions on the stack.
+    pub(crate) fn settle(mut self, first_round: u64, most: u64) -> Result<Option<Fact>, Error> {
+        let mut round = first_round;
+        while !self.is_settled(ROOT) && !self.is_ruled_out() {
+            let size = self.graph.moves.size();
+            if size >= most {
                 return Ok(None);
             }
-            self.explore(rules, facts, self.round.min(most - self.size()), job)?;
+            self.explore(round.min(most - size))?;
             // Small rounds stop soonest, and large ones repeat the analysis least.
-            self.round = self.round.saturating_mul(if self.round < 1 << 14 { 2 } else { 3 });
+            round = round.saturating_mul(if round < 1 << 14 { 2 } else { 3 });
             self.analysis = None;
-            self.analysis =
-                Some(Analysis::new(&self.explorer.moves, &self.status, rules.play, job)?);
+            let analysis = Analysis::new(&self.graph.moves, &self.status, self.play, self.job)?;
+            self.analysis = Some(analysis);
         }
-        self.record(rules, facts, job)?;
-        Ok(self.finding(ROOT))
+        self.record()?;
+        Ok(self.fact(ROOT))
     }
 
-    fn finding(&self, at: Id) -> Option<Finding> {
+    fn fact(&self, at: Id) -> Option<Fact> {
         let analysis = self.analysis.as_ref()?;
         let verdict = analysis.verdict(at).filter(|_| self.has_exact_leaves);
-        verdict.map(Finding::Verdict).or_else(|| analysis.outcome(at).map(Finding::of))
+        verdict.map(Fact::of_verdict).or_else(|| analysis.outcome(at).map(Fact::of_outcome))
     }
 
     #[inline]
     fn is_settled(&self, at: Id) -> bool {
         self.analysis.as_ref().is_some_and(|analysis| match self.wanted {
-            Wanted::Outcome | Wanted::Move => analysis.outcome(at).is_some(),
-            Wanted::Remoteness => analysis.verdict(at).is_some(),
+            Wanted::Outcome => analysis.outcome(at).is_some(),
+            Wanted::Remoteness | Wanted::WhetherItIs(_) => analysis.verdict(at).is_some(),
         })
     }
 
+    fn is_ruled_out(&self) -> bool {
+        let Wanted::WhetherItIs(verdict) = self.wanted else { return false };
+        self.analysis.as_ref().is_some_and(|analysis| analysis.rules_out(ROOT, verdict))
+    }
+
     /// Adds about `most` positions and moves, breadth first.
-    fn explore<G: Game<State = S>>(
-        &mut self,
-        rules: Rules<'_, G>,
-        facts: &Facts<S>,
-        most: u64,
-        job: &Job,
-    ) -> Result<(), Error> {
+    fn explore(&mut self, most: u64) -> Result<(), Error> {
         // A list of moves may have no end, so each round takes a longer piece of it.
-        let most_moves = usize::try_from(256 * most.isqrt()).unwrap_or(usize::MAX);
-        let (mut pacer, mut memory) = (Pacer::new(job), job.reservation());
-        let (mut queue, mut queued, mut done) = (vec![ROOT], vec![true], 0);
-        let end = self.size().saturating_add(most);
-        memory.grow(size_of::<Id>() + 1)?;
-        while let Some(&at) = queue.get(done).filter(|_| self.size() < end) {
+        let most_moves = 256 * most.isqrt();
+        let (mut pacer, mut memory) = (Pacer::new(self.job), self.job.reservation());
+        let (mut queue, mut is_queued) = (Vec::new(), Vec::new());
+        memory.push(&mut queue, ROOT)?;
+        memory.push(&mut is_queued, true)?;
+        let end = self.graph.moves.size().saturating_add(most);
+        let mut done = 0;
+        while let Some(&at) = queue.get(done).filter(|_| self.graph.moves.size() < end) {
             pacer.step()?;
             done += 1;
             if self.status.get(at as usize).is_none_or(|&status| status == Status::Open) {
-                let status = match self.leaf(rules, facts, at)? {
-                    Some(leaf) => leaf,
-                    None => {
-                        let number = |explorer: &mut Explorer<S>, next| {
-                            explorer.number(rules.game, rules.canonical(next), job)
-                        };
-                        let all =
-                            self.explorer.expand(rules.game, at, most_moves, &mut pacer, number)?;
-                        if all { Status::Expanded } else { Status::Open }
-                    }
-                };
-                let len = self.explorer.states().len();
-                self.memory.lengthen(&mut self.status, len, Status::Open)?;
+                let status = self.examine(at, most_moves, &mut pacer)?;
+                self.memory.lengthen(&mut self.status, self.graph.len(), Status::Open)?;
                 self.status[at as usize] = status;
             }
-            memory.lengthen(&mut queued, self.explorer.states().len(), false)?;
-            for &next in self.explorer.moves.of(at) {
-                if !std::mem::replace(&mut queued[next as usize], true) && !self.is_settled(next) {
+            memory.lengthen(&mut is_queued, self.graph.len(), false)?;
+            for &next in self.graph.moves.of(at) {
+                let is_new = !std::mem::replace(&mut is_queued[next as usize], true);
+                if is_new && !self.is_settled(next) {
                     memory.push(&mut queue, next)?;
                 }
             }
         }
-        self.memory.lengthen(&mut self.status, self.explorer.states().len(), Status::Open)
+        self.memory.lengthen(&mut self.status, self.graph.len(), Status::Open)
     }
 
-    /// What the closed forms and the facts already say of a position with no move listed.
-    fn leaf<G: Game<State = S>>(
-        &mut self,
-        rules: Rules<'_, G>,
-        facts: &Facts<S>,
-        at: Id,
-    ) -> Result<Option<Status>, Error> {
-        let state = &self.explorer.states()[at as usize];
-        let hash = hash_of(state);
-        if !self.explorer.moves.of(at).is_empty() || (at == ROOT && self.wanted == Wanted::Move) {
-            return Ok(None);
+    /// Makes a leaf of a position that is solved already, and otherwise lists its moves.
+    fn examine(&mut self, at: Id, mut budget: u64, pacer: &mut Pacer<'_>) -> Result<Status, Error> {
+        if self.graph.moves.of(at).is_empty()
+            && let Some(leaf) = self.leaf(self.graph.slot(at))?
+        {
+            return Ok(leaf);
         }
-        if let Some(verdict) = facts.verdict(hash, state) {
+        pacer.count_positions(1);
+        let is_complete = self.graph.expand(self.positions, at, &mut budget, self.job, pacer)?;
+        Ok(if is_complete { Status::Expanded } else { Status::Open })
+    }
+
+    fn leaf(&mut self, slot: Slot) -> Result<Option<Status>, Error> {
+        let columns = [Column::Verdicts, Column::Values, Column::Exclusions];
+        let fact = self.positions.fact_at(slot, &columns);
+        if let Some(verdict) = fact.and_then(Fact::verdict) {
             let level = id(verdict.remoteness().unwrap_or(0) as usize)?;
             return Ok(Some(Status::Leaf(verdict.outcome(), level)));
         }
-        let outcome = (rules.known_outcome(state).or_else(|| facts.outcome(hash, state))).filter(
-            |&outcome| {
-                self.wanted != Wanted::Remoteness || (outcome == Outcome::Draw && at != ROOT)
-            },
-        );
+        let outcome = self.positions.stated(slot).0.or_else(|| fact?.outcome());
+        // A draw has no remoteness, so its outcome is all that there is to know.
+        let outcome = outcome.filter(|&it| self.wanted == Wanted::Outcome || it == Outcome::Draw);
         self.has_exact_leaves &= outcome.is_none_or(|outcome| outcome == Outcome::Draw);
         Ok(outcome.map(|outcome| Status::Leaf(outcome, 0)))
     }
 
-    fn record<G: Game<State = S>>(
-        &self,
-        rules: Rules<'_, G>,
-        facts: &mut Facts<S>,
-        job: &Job,
-    ) -> Result<(), Error> {
+    /// Records all that is settled, from the end of play upwards.
+    fn record(&mut self) -> Result<(), Error> {
         let Some(analysis) = &self.analysis else { return Ok(()) };
-        let (mut pacer, all) = (Pacer::new(job), 0..self.status.len() as Id);
+        let mut pacer = Pacer::new(self.job);
+        let all = 0..self.status.len() as Id;
         let draws = all.filter(|&at| analysis.outcome(at) == Some(Outcome::Draw));
         for at in analysis.decided().chain(draws) {
             pacer.step()?;
             let is_new = !matches!(self.status[at as usize], Status::Leaf(..));
-            if let Some(finding) = self.finding(at).filter(|_| is_new) {
-                let state = self.explorer.states()[at as usize].clone();
-                facts.record(rules, (hash_of(&state), state), finding, Cost::default(), job)?;
+            if let Some(fact) = self.fact(at).filter(|_| is_new) {
+                self.positions.record_at(self.graph.slot(at), fact.costing(2))?;
             }
         }
         Ok(())

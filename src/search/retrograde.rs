@@ -176,6 +176,14 @@ impl Analysis {
         (level == possible[side(outcome)]).then(|| Verdict::new(outcome, level.into()))
     }
 
+    /// Whether no result for the open positions could give `at` this verdict.
+    pub(super) fn rules_out(&self, at: Id, verdict: Verdict) -> bool {
+        let Some([_, possible]) = self.bounds(at) else { return false };
+        let soonest = u64::from(possible[side(verdict.outcome())]);
+        self.outcome(at).is_some_and(|outcome| outcome != verdict.outcome())
+            || verdict.remoteness().is_some_and(|moves| soonest > moves)
+    }
+
     /// The wins and losses, each after all that it rests on.
     pub(super) fn decided(&self) -> impl Iterator<Item = Id> {
         self.proved.order.iter().map(|&(at, _)| at)

@@ -1,26 +1,29 @@
 //! The shared solver. It names no concrete game.
 
-mod choice;
-pub(crate) mod facts;
-mod naming;
-mod proving;
-pub(crate) mod query;
+mod checkpoint;
+mod ending;
+mod known;
+mod named_moves;
+mod plan;
+mod pruning;
+mod query;
 mod questions;
 mod reachable;
-mod route;
-mod saving;
-mod search;
+mod running;
+mod successors;
 
 use std::fmt;
-use std::sync::Arc;
+use std::ops::{Deref, DerefMut};
 use std::time::Duration;
 
-pub(crate) use query::Query;
-use query::Workspace;
-use saving::Checkpoint;
-pub use saving::{FactReader, FactWriter};
+pub(crate) use checkpoint::Checkpoint;
+#[cfg(feature = "serde")]
+pub(crate) use checkpoint::{Destination, Journal, WriteSegment};
+pub(crate) use query::{Knowledge, Query};
+pub(crate) use reachable::Reached;
+use running::Session;
 
-use crate::control::{CancelToken, Job, Ledger, Limits, Stats};
+use crate::control::{CancelToken, Job, Limits, Stats};
 use crate::game::Game;
 use crate::values::Play;
 
@@ -38,69 +41,82 @@ use crate::values::Play;
 /// # Ok::<(), impartial::Error>(())
 /// ```
 ///
-/// A query that is stopped returns an error, and the solver stays good for the next one. When
-/// memory runs short, it forgets what earlier queries left and tries once more.
+/// An answer depends on the rules, the settings and the position alone. What the solver has kept
+/// changes only the cost.
+///
+/// # Errors
+///
+/// Every query can fail in these ways, and the solver stays good for the next one. A method that
+/// can fail in another way says so.
+///
+/// - [`InvalidPosition`](crate::Error::InvalidPosition), if [`Game::validate`] refuses a position.
+/// - [`MemoryLimit`](crate::Error::MemoryLimit), [`TimeLimit`](crate::Error::TimeLimit) or
+///   [`Cancelled`](crate::Error::Cancelled), if a limit stops it. When memory runs short, the solver
+///   first forgets what earlier queries left and tries once more.
+/// - [`TooLarge`](crate::Error::TooLarge), if the position is beyond the method whatever the limits.
+/// - [`Io`](crate::Error::Io), if it has a checkpoint and could not save its work there.
 pub struct Solver<G: Game> {
-    game: G,
-    play: Play,
-    shortcuts: bool,
-    nearest_first: bool,
-    limits: Limits,
-    own_ledger: Arc<Ledger>,
-    /// Where `workspace` is counted: here, or with the solver that this one works within.
-    ledger: Arc<Ledger>,
+    setup: Setup<G>,
     /// Made by the first query.
-    workspace: Option<Workspace<G::State>>,
-    /// Whether the last query was stopped, by an error or by a panic in the game's code.
-    stopped: bool,
-    /// The job that the next query is part of.
-    outer_job: Option<Job>,
-    checkpoint: Option<Checkpoint<G>>,
-    stats: Stats,
+    pub(crate) knowledge: Option<Knowledge<G::State>>,
+    pub(crate) checkpoint: Option<Checkpoint<G>>,
+}
+
+/// A solver's game and settings. Use its method on the [`Solver`] itself.
+///
+/// It is a type of its own so that `check_hooks` can be one call for every game. The solver's own
+/// method of that name needs [`NamedMoves`](crate::NamedMoves), whose hooks it checks too. For any
+/// other game the compiler finds the one here.
+pub struct Setup<G> {
+    game: G,
+    session: Box<Session>,
+}
+
+impl<G: Game> Deref for Solver<G> {
+    type Target = Setup<G>;
+
+    fn deref(&self) -> &Setup<G> {
+        &self.setup
+    }
+}
+
+impl<G: Game> DerefMut for Solver<G> {
+    fn deref_mut(&mut self) -> &mut Setup<G> {
+        &mut self.setup
+    }
 }
 
 /// # Settings
 impl<G: Game> Solver<G> {
     /// A solver for normal play, with the game's hooks on and the default [`Limits`].
     pub fn new(game: G) -> Self {
-        let own_ledger = Arc::default();
-        Self {
-            game,
-            play: Play::Normal,
-            shortcuts: true,
-            nearest_first: false,
-            limits: Limits::default(),
-            ledger: Arc::clone(&own_ledger),
-            own_ledger,
-            workspace: None,
-            stopped: false,
-            outer_job: None,
-            checkpoint: None,
-            stats: Stats::default(),
-        }
+        Self { setup: Setup { game, session: Session::new() }, knowledge: None, checkpoint: None }
     }
 
     /// Sets the convention. A change makes the solver forget what it knew.
     #[must_use]
-    pub fn play(self, play: Play) -> Self {
-        Self { play, workspace: self.workspace.filter(|_| play == self.play), ..self }
+    pub fn play(mut self, play: Play) -> Self {
+        if std::mem::replace(&mut self.session.settings.play, play) != play {
+            self.knowledge = None;
+        }
+        self
     }
 
     /// With `false`, answers come from [`Game::successors`] alone and no hook is trusted.
     /// A change makes the solver forget what it knew.
     #[must_use]
-    pub fn shortcuts(self, shortcuts: bool) -> Self {
-        Self {
-            shortcuts,
-            workspace: self.workspace.filter(|_| shortcuts == self.shortcuts),
-            ..self
+    pub fn shortcuts(mut self, shortcuts: bool) -> Self {
+        if std::mem::replace(&mut self.session.settings.shortcuts, shortcuts) != shortcuts {
+            self.knowledge = None;
         }
+        self
     }
 
     /// With `true`, outcomes, remoteness and moves are found by exploring the nearest positions
-    /// first, with no engine and no parts. Use it when play never runs out of positions.
+    /// first, with no engine and no parts. A winning move is then always the fastest.
     ///
-    /// Those queries then answer whenever a finite proof exists and fits in memory.
+    /// A solver turns to that method by itself, and gives it a share of every long search. This
+    /// setting begins there, which saves time when play never runs out of positions.
     ///
     /// ```
     /// use impartial::Solver;
@@ -115,8 +131,9 @@ impl<G: Game> Solver<G> {
     /// # Ok::<(), impartial::Error>(())
     /// ```
     #[must_use]
-    pub fn nearest_first(self, nearest_first: bool) -> Self {
-        Self { nearest_first, ..self }
+    pub fn nearest_first(mut self, nearest_first: bool) -> Self {
+        self.session.settings.nearest_first = nearest_first;
+        self
     }
 
     /// Changes the limits of a solver that is in use. It keeps what it knows.
@@ -129,21 +146,20 @@ impl<G: Game> Solver<G> {
     /// # Ok::<(), impartial::Error>(())
     /// ```
     pub fn change_limits(&mut self, change: impl FnOnce(Limits) -> Limits) {
-        self.limits = change(self.limits.clone());
+        self.session.limits = change(self.session.limits.clone());
     }
 
     /// Replaces all the limits at once.
     #[must_use]
-    pub fn limits(self, limits: Limits) -> Self {
-        Self { limits, ..self }
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.session.limits = limits;
+        self
     }
 
     /// The most bytes to hold at once. The default is 4 GiB.
-    ///
-    /// States that own heap memory must report it through [`Game::heap_bytes`].
     #[must_use]
     pub fn memory_limit(self, bytes: usize) -> Self {
-        Self { limits: self.limits.memory_limit(bytes), ..self }
+        self.with_limits(|limits| limits.memory_limit(bytes))
     }
 
     /// With `true`, a search that fills the memory forgets its cheapest facts and goes on.
@@ -151,31 +167,31 @@ impl<G: Game> Solver<G> {
     /// See [`Limits::forget_when_full`].
     #[must_use]
     pub fn forget_when_full(self, forget: bool) -> Self {
-        Self { limits: self.limits.forget_when_full(forget), ..self }
+        self.with_limits(|limits| limits.forget_when_full(forget))
     }
 
     /// The longest that one query may take. The default is no limit.
     #[must_use]
     pub fn time_limit(self, time: Duration) -> Self {
-        Self { limits: self.limits.time_limit(time), ..self }
+        self.with_limits(|limits| limits.time_limit(time))
     }
 
     /// The most threads that a large job may use. The default, 0, is one for each core.
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
-        Self { limits: self.limits.threads(threads), ..self }
+        self.with_limits(|limits| limits.threads(threads))
     }
 
     /// Stops queries while `token` is cancelled.
     #[must_use]
     pub fn cancel_token(self, token: CancelToken) -> Self {
-        Self { limits: self.limits.cancel_token(token), ..self }
+        self.with_limits(|limits| limits.cancel_token(token))
     }
 
     /// Calls `report` about ten times a second during a query, from any of its threads.
     #[must_use]
     pub fn on_progress(self, report: impl FnMut(&Stats) + Send + 'static) -> Self {
-        Self { limits: self.limits.on_progress(report), ..self }
+        self.with_limits(|limits| limits.on_progress(report))
     }
 
     /// Makes the next query part of `job`, under that job's limits and in its statistics.
@@ -184,8 +200,7 @@ impl<G: Game> Solver<G> {
     /// sum or for a tighter encoding: `self.inner.within(job).grundy(&packed)`. A later
     /// query without `within` starts afresh, under this solver's own limits.
     pub fn within(&mut self, job: &Job) -> &mut Self {
-        self.use_ledger(job.ledger());
-        self.outer_job = Some(job.clone());
+        self.session.outer_job = Some(job.clone());
         self
     }
 
@@ -196,14 +211,12 @@ impl<G: Game> Solver<G> {
 
     /// Figures for the latest query, whether it finished or not.
     pub fn stats(&self) -> Stats {
-        self.stats
+        self.session.stats
     }
 
-    /// What a solver holds is counted in one place, so it forgets all when that changes.
-    fn use_ledger(&mut self, ledger: &Arc<Ledger>) {
-        if !Arc::ptr_eq(&self.ledger, ledger) {
-            (self.workspace, self.ledger) = (None, Arc::clone(ledger));
-        }
+    fn with_limits(mut self, change: impl FnOnce(Limits) -> Limits) -> Self {
+        self.change_limits(change);
+        self
     }
 }
 
@@ -215,12 +228,16 @@ impl<G: Game + Default> Default for Solver<G> {
 
 impl<G: Game> fmt::Debug for Solver<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.setup.fmt(f)
+    }
+}
+
+impl<G> fmt::Debug for Setup<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Solver")
-            .field("play", &self.play)
-            .field("shortcuts", &self.shortcuts)
-            .field("nearest_first", &self.nearest_first)
-            .field("limits", &self.limits)
-            .field("stats", &self.stats)
+            .field("settings", &self.session.settings)
+            .field("limits", &self.session.limits)
+            .field("stats", &self.session.stats)
             .finish_non_exhaustive()
     }
 }

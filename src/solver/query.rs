@@ -1,159 +1,259 @@
-//! Running one query: its job, what the solver keeps for it, and how it gets over a shortage.
+//! One running query. It tries the game's theorems, then its engine, and then the [`Plan`].
 
-use std::sync::Arc;
-
-use super::Solver;
-use super::facts::Facts;
-use super::route::Experience;
-use super::saving::Checkpoint;
-use super::search::{HowLong, Mex, OverParts, Search, WhoWins, Whole};
-use crate::control::Job;
-use crate::error::Error;
-use crate::game::{Engine, Game};
-use crate::positions::Rules;
-use crate::search::Nearest;
+use super::checkpoint::{Checkpoint, Question};
+use super::plan::{Notes, Plan, Settings};
+use crate::control::{Job, Method};
+use crate::error::{Error, unless_cyclic};
+use crate::game::{Engine, Game, position_text};
+use crate::positions::{Column, Fact, Rules, Slot, Store};
+use crate::values::{Known, Nimber, Outcome, Play, SmithValue, Verdict};
 
 /// Everything a solver keeps between queries, all of it under one convention.
-pub(crate) struct Workspace<S> {
-    pub(crate) facts: Facts<S>,
+pub(crate) struct Knowledge<S> {
+    /// Made by the first search, since many queries need none.
+    pub(crate) store: Option<Box<Store<S>>>,
     pub(crate) engine: Option<Box<dyn Engine<S>>>,
-    pub(crate) experience: Experience,
-    pub(crate) scratch: Scratch<S>,
+    pub(crate) notes: Box<Notes>,
+    /// Whether anything has been asked or loaded.
+    pub(crate) is_used: bool,
+    /// The digest of the latest file that is known to hold nothing more than this.
+    #[cfg(feature = "serde")]
+    pub(crate) absorbed_file: std::sync::atomic::AtomicU64,
 }
 
-/// Work in progress. It holds nothing proved.
-pub(crate) struct Scratch<S> {
-    pub(super) who_wins: Search<S, Whole<S, WhoWins>>,
-    pub(super) mex: Search<S, Whole<S, Mex>>,
-    pub(super) how_long: Search<S, Whole<S, HowLong>>,
-    pub(super) over_parts: Search<S, OverParts<S>>,
-    pub(crate) nearest: Option<Nearest<S>>,
-}
-
-impl<S> Default for Scratch<S> {
-    fn default() -> Self {
-        let (who_wins, mex, how_long, over_parts, nearest) = Default::default();
-        Self { who_wins, mex, how_long, over_parts, nearest }
+impl<S> Knowledge<S> {
+    pub(crate) fn new<G: Game<State = S>>(rules: Rules<'_, G>) -> Self {
+        Self {
+            store: None,
+            engine: rules.engine(),
+            notes: Box::default(),
+            is_used: false,
+            #[cfg(feature = "serde")]
+            absorbed_file: 0.into(),
+        }
     }
 }
 
-impl<S: Eq + std::hash::Hash> Workspace<S> {
-    pub(crate) fn new<G: Game<State = S>>(rules: Rules<'_, G>, job: &Job) -> Self {
-        let (experience, scratch) = Default::default();
-        Self { facts: Facts::new(job), engine: rules.engine(), experience, scratch }
+impl<S: Clone + Eq + std::hash::Hash + Send + Sync> Knowledge<S> {
+    pub(super) fn release_stacks(&mut self, job: &Job) {
+        self.notes.idle = None;
+        self.store.iter_mut().for_each(|store| store.release_stack(job));
     }
 }
 
-/// A question that keeps its own answer, so that the code around it is compiled once for a game.
-pub(crate) type Question<'q, G> = &'q mut dyn FnMut(&mut Query<'_, G>) -> Result<(), Error>;
-
-/// One query's access to the rules, the workspace and the limits.
 pub(crate) struct Query<'a, G: Game> {
     pub(crate) rules: Rules<'a, G>,
-    pub(crate) work: &'a mut Workspace<G::State>,
     pub(crate) job: &'a Job,
+    pub(crate) knowledge: &'a mut Knowledge<G::State>,
     /// Whether it may forget what earlier queries left. One inside another leaves that to the other.
-    may_forget: bool,
-    checkpoint: Option<&'a mut Checkpoint<G>>,
+    pub(super) may_forget: bool,
+    /// Whether the engine's answers go into the memo, because a checkpoint is to have them.
+    pub(super) keeps_answers: bool,
+    pub(super) checkpoint: Option<&'a mut Checkpoint<G>>,
 }
 
 impl<'a, G: Game> Query<'a, G> {
+    /// A query that neither forgets nor saves.
     pub(crate) fn new(
         rules: Rules<'a, G>,
-        work: &'a mut Workspace<G::State>,
+        knowledge: &'a mut Knowledge<G::State>,
         job: &'a Job,
     ) -> Self {
-        Self { rules, work, job, may_forget: false, checkpoint: None }
+        Self { rules, job, knowledge, may_forget: false, keeps_answers: false, checkpoint: None }
     }
 
-    /// Asks a question that may be repeated: with an empty workspace, if it was the old contents
-    /// that left too little memory.
-    pub(crate) fn retry<T>(
-        &mut self,
-        mut question: impl FnMut(&mut Query<'_, G>) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        let (job, inherited) = (self.job, self.job.ledger().held());
-        let is_used = inherited > 0 || self.work.experience != Experience::default();
-        // A table that doubles needs three times its size. Any need beyond that is the question's own.
-        let avoidable = || inherited.max(job.ledger().held()).saturating_mul(3);
-        match question(self) {
-            Err(Error::MemoryLimit { limit, needed, .. })
-                if self.may_forget && is_used && needed.saturating_sub(avoidable()) <= limit =>
-            {
-                *self.work = Workspace::new(self.rules, self.job);
-                question(self)
+    pub(crate) fn outcome(&mut self, state: &G::State) -> Result<Outcome, Error> {
+        if let Some(outcome) = self.closed_form(self.rules.known_outcome(state)) {
+            return Ok(outcome);
+        }
+        self.with_checkpoints(|query| {
+            if query.knowledge.engine.is_some() && !query.rules.nearest_first {
+                if let Some(outcome) = query.kept_answer(state)?.and_then(Fact::outcome) {
+                    return Ok(outcome);
+                }
+                let asked = query.ask_engine(|engine, job| engine.outcome(state, job));
+                if let Some(outcome) = unless_cyclic(asked)?.flatten() {
+                    return query.keep_answer(state, Fact::of_outcome(outcome)).map(|()| outcome);
+                }
             }
-            answer => answer,
+            query.plan(state, |plan, root| plan.outcome(root))
+        })
+    }
+
+    /// The Smith value if that is finite, and otherwise [`Error::Cycle`].
+    pub(crate) fn grundy(&mut self, state: &G::State) -> Result<Nimber, Error> {
+        if let Some(value) = self.closed_form(self.rules.known_grundy(state)) {
+            return Ok(value);
+        }
+        self.with_checkpoints(|query| {
+            if let Some(value) = query.kept_answer(state)?.and_then(Fact::value) {
+                return Ok(value);
+            }
+            let asked = query.ask_engine(|engine, job| engine.grundy(state, job));
+            let value = match asked {
+                // A theorem's value can be too large for a fact, and costs nothing to find again.
+                Ok(Some(value)) if value.get() > Fact::PAYLOAD => return Ok(value),
+                Ok(Some(value)) => return query.keep_answer(state, Fact::of_value(value)).map(|()| value),
+                Ok(None) => query.plan(state, |plan, root| plan.value(root))?,
+                // The value may be finite all the same.
+                Err(cycle @ Error::Cycle { .. }) => return query.value(state)?.finite().ok_or(cycle),
+                Err(error) => return Err(error),
+            };
+            if let SmithValue::Finite(value) = value {
+                return Ok(value);
+            }
+            let slot = query.plan(state, |plan, root| plan.find_cycle(root))?;
+            Err(Error::Cycle { position: position_text(query.rules.game, query.state_in(slot)) })
+        })
+    }
+
+    /// The Smith value, under either convention.
+    pub(crate) fn value(&mut self, state: &G::State) -> Result<SmithValue, Error> {
+        let known = self.value_without_search(state)?;
+        known.map_or_else(|| self.plan(state, |plan, root| plan.value(root)), Ok)
+    }
+
+    /// Whether the Smith value of `state` is this finite one.
+    pub(crate) fn has_value(&mut self, state: &G::State, value: Nimber) -> Result<bool, Error> {
+        if value == Nimber::ZERO {
+            return Ok(self.outcome(state)? == Outcome::Loss);
+        }
+        match self.value_without_search(state)? {
+            Some(known) => Ok(known.finite() == Some(value)),
+            None => self.plan(state, |plan, root| plan.has_value(root, value)),
         }
     }
 
-    /// Asks about a position of the caller's, with checkpoints or else with a [`retry`](Self::retry).
-    pub(crate) fn persist_at<T>(
+    /// The outcome with its remoteness.
+    pub(crate) fn verdict(&mut self, state: &G::State) -> Result<Verdict, Error> {
+        let least = self.rules.reachable_at_least(state);
+        if least > 0 && !self.rules.nearest_first {
+            let store = self.knowledge.store.as_ref();
+            let solved = store.map_or(0, |store| store.count(Column::Verdicts)) as u64;
+            self.job.admit(least.saturating_sub(solved), size_of::<(G::State, u64)>() + 1)?;
+        }
+        self.with_checkpoints(|query| query.plan(state, |plan, root| plan.verdict(root)))
+    }
+
+    pub(super) fn known(&mut self, state: &G::State) -> Result<Known, Error> {
+        let has_searched = self.knowledge.store.as_ref().is_some_and(|it| it.count(Column::Values) > 0);
+        let mut known = self.plan(state, |plan, root| plan.known(root))?;
+        if known.value.is_none() {
+            let told = self.ask_engine(|engine, job| engine.known(state, job))?;
+            known = known.and(told.unwrap_or_default());
+        }
+        if known.value.is_none() && has_searched {
+            known = known.and(self.plan(state, |plan, root| plan.known_from_successors(root))?);
+        }
+        Ok(known)
+    }
+
+    fn value_without_search(&mut self, state: &G::State) -> Result<Option<SmithValue>, Error> {
+        if let Some(value) = self.closed_form(self.rules.known_grundy(state)) {
+            return Ok(Some(value.into()));
+        }
+        let play = self.rules.play;
+        let asked = self.ask_engine(|engine, job| match play {
+            Play::Normal => engine.smith_value(state, job),
+            Play::Misere => Ok(engine.grundy(state, job)?.map(SmithValue::Finite)),
+        });
+        Ok(unless_cyclic(asked)?.flatten())
+    }
+
+    /// Many engines save nothing of their own, so with a checkpoint their answers become facts.
+    pub(super) fn keep_answer(&mut self, state: &G::State, fact: Fact) -> Result<(), Error> {
+        if !self.keeps_answers {
+            return Ok(());
+        }
+        self.plan(state, |plan, root| plan.keep(root, fact))
+    }
+
+    pub(super) fn kept_answer(&mut self, state: &G::State) -> Result<Option<Fact>, Error> {
+        if self.keeps_answers { self.plan(state, |plan, root| plan.kept(root)) } else { Ok(None) }
+    }
+
+    pub(super) fn closed_form<T>(&self, answer: Option<T>) -> Option<T> {
+        answer.inspect(|_| self.job.note(Method::ClosedForm))
+    }
+
+    pub(crate) fn ask_engine<T>(
+        &mut self,
+        ask: impl FnOnce(&mut dyn Engine<G::State>, &Job) -> Result<Option<T>, Error>,
+    ) -> Result<Option<T>, Error> {
+        let Some(engine) = &mut self.knowledge.engine else { return Ok(None) };
+        self.job.note(Method::Engine);
+        self.knowledge.is_used = true;
+        ask(engine.as_mut(), self.job)
+    }
+
+    /// Puts `state` on an empty stack of positions, and has the plan answer a question about it.
+    pub(crate) fn plan<T>(
+        &mut self,
+        state: &G::State,
+        question: impl FnOnce(&mut Plan<'_>, Slot) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let Rules { play, shortcuts, nearest_first, .. } = self.rules;
+        let Knowledge { store, notes, is_used, .. } = &mut *self.knowledge;
+        *is_used = true;
+        let store = store.get_or_insert_with(|| Store::new(self.job));
+        let root = store.restart_from(self.rules, state, self.job)?;
+        let positions = &mut store.positions(self.rules, self.job);
+        let settings = Settings { play, shortcuts, nearest_first };
+        question(&mut Plan::new(positions, settings, notes, self.job), root)
+    }
+
+    /// A position that the latest [`plan`](Self::plan) left on the stack.
+    pub(crate) fn state_in(&self, slot: Slot) -> &G::State {
+        &self.knowledge.store.as_ref().expect("a plan has run").states()[slot]
+    }
+
+    /// Asks about a position of the caller's: it must be valid, and the question may be repeated.
+    pub(crate) fn ask<T>(
         &mut self,
         state: &G::State,
         mut question: impl FnMut(&mut Query<'_, G>, &G::State) -> Result<T, Error>,
     ) -> Result<T, Error> {
         self.rules.game.validate(state)?;
+        self.retry(|query| query.with_checkpoints(|query| question(query, state)))
+    }
+
+    /// Asks a question, and again with nothing kept if it was old facts that left too little memory.
+    pub(crate) fn retry<T>(
+        &mut self,
+        mut question: impl FnMut(&mut Query<'_, G>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let mut inherited = if self.may_forget { self.job.ledger().held() } else { 0 };
+        loop {
+            match question(self) {
+                Err(error) if inherited > 0 && may_fit_alone(&error, inherited, self.job) => {
+                    (*self.knowledge, inherited) = (Knowledge::new(self.rules), 0);
+                }
+                answer => return answer,
+            }
+        }
+    }
+
+    /// With a checkpoint, the question is stopped for each save and then asked again.
+    fn with_checkpoints<T>(
+        &mut self,
+        mut question: impl FnMut(&mut Query<'_, G>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         let mut answer = None;
-        self.persist(&mut |query| question(query, state).map(|found| answer = Some(found)))?;
+        self.run_question(&mut |query| question(query).map(|found| answer = Some(found)))?;
         Ok(answer.expect("the question was answered"))
     }
 
-    fn persist(&mut self, question: Question<'_, G>) -> Result<(), Error> {
-        let Some(checkpoint) = self.checkpoint.take() else { return self.retry(question) };
-        let answer = checkpoint.ask(self, question);
+    fn run_question(&mut self, question: Question<'_, G>) -> Result<(), Error> {
+        let Some(checkpoint) = self.checkpoint.take() else { return question(self) };
+        let answer = (checkpoint.ask)(checkpoint, self, question);
         self.checkpoint = Some(checkpoint);
         answer
     }
 }
 
-impl<G: Game> Solver<G> {
-    #[cfg(feature = "serde")]
-    pub(crate) fn rules(&self) -> Rules<'_, G> {
-        let Self { ref game, play, shortcuts, nearest_first, .. } = *self;
-        Rules { game, play, shortcuts, nearest_first }
-    }
-
-    pub(crate) fn ask<T>(
-        &mut self,
-        state: &G::State,
-        question: impl FnMut(&mut Query<'_, G>, &G::State) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        self.run(|query| query.persist_at(state, question))
-    }
-
-    /// Runs work that needs the game and the limits, but none of the solver's facts.
-    pub(crate) fn with_job<T>(
-        &mut self,
-        mut work: impl FnMut(&G, bool, &Job) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        self.run(|query| query.retry(|it| work(it.rules.game, it.rules.shortcuts, it.job)))
-    }
-
-    pub(crate) fn run<T>(
-        &mut self,
-        question: impl FnOnce(&mut Query<'_, G>) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        let outer_job = self.outer_job.take();
-        let may_forget = outer_job.is_none() && self.checkpoint.is_none();
-        let job = outer_job.unwrap_or_else(|| {
-            self.use_ledger(&Arc::clone(&self.own_ledger));
-            Job::on_ledger(&self.limits, &self.ledger)
-        });
-        let Self { game, play, shortcuts, nearest_first, .. } = self;
-        let rules =
-            Rules { game, play: *play, shortcuts: *shortcuts, nearest_first: *nearest_first };
-        let work = self.workspace.get_or_insert_with(|| Workspace::new(rules, &job));
-        if std::mem::replace(&mut self.stopped, true) {
-            work.scratch = Scratch::default();
-        }
-        let checkpoint = self.checkpoint.as_mut();
-        let mut query = Query { rules, work, job: &job, may_forget, checkpoint };
-        let answer = job.check().and_then(|()| question(&mut query));
-        let saved =
-            query.checkpoint.map_or(Ok(()), |checkpoint| checkpoint.finish(rules, query.work));
-        self.stopped = answer.is_err();
-        self.stats = job.stats();
-        saved.and(answer)
-    }
+/// Whether `error` may be due to the `inherited` bytes of earlier queries.
+fn may_fit_alone(error: &Error, inherited: usize, job: &Job) -> bool {
+    // A table that doubles needs three times its size. Any need beyond that is the question's own.
+    let avoidable = inherited.max(job.ledger().held()).saturating_mul(3);
+    matches!(*error, Error::MemoryLimit { limit, needed, .. } if needed.saturating_sub(avoidable) <= limit)
 }

@@ -3,7 +3,7 @@
 use super::Solver;
 use crate::error::Error;
 use crate::game::{Game, NamedMoves};
-use crate::values::{Detail, Known, Nimber, Outcome, Rating, SmithValue};
+use crate::values::{Detail, Known, Nimber, Outcome, Play, Rating, SmithValue};
 
 /// # Questions about positions
 impl<G: Game> Solver<G> {
@@ -14,18 +14,22 @@ impl<G: Game> Solver<G> {
 
     /// The Grundy value; under misère play, the misère value.
     ///
-    /// A cycle within reach gives [`Error::Cycle`]; ask for the [`smith_value`](Self::smith_value)
-    /// then. A search that prunes, as over parts or in a large game, may prove a value without
-    /// meeting the cycle. That is the Smith value, and holds in every sum.
+    /// Where positions can repeat it is the [`smith_value`](Self::smith_value), which holds in every
+    /// sum too. If that is infinite, this fails with [`Error::Cycle`].
     pub fn grundy(&mut self, state: &G::State) -> Result<Nimber, Error> {
         self.ask(state, |query, state| query.grundy(state))
     }
 
     /// The value under normal play of any position of a finite game, with cycles or without.
     ///
-    /// Under misère play it is an error.
+    /// Under misère play it fails with [`Error::InvalidRules`].
     pub fn smith_value(&mut self, state: &G::State) -> Result<SmithValue, Error> {
-        self.ask(state, |query, state| query.smith_value(state))
+        if self.session.settings.play == Play::Misere {
+            return Err(Error::InvalidRules(
+                "Smith values are for normal play; under misère play, ask for the outcome".into(),
+            ));
+        }
+        self.ask(state, |query, state| query.value(state))
     }
 
     /// What the queries so far have proved about `state`, stopped ones too. It does no search.
@@ -57,31 +61,40 @@ impl<G: Game> Solver<G> {
         positions: impl IntoIterator<Item = G::State>,
     ) -> Result<Vec<G::State>, Error> {
         self.run(|query| {
-            query.select(positions.into_iter(), usize::MAX, |query, state| {
-                query.persist_at(state, |query, state| query.has_grundy(state, Nimber::ZERO))
+            query.select(&mut positions.into_iter(), usize::MAX, &mut |query, state| {
+                query.ask(state, |query, state| Ok(query.outcome(state)?.is_loss()))
             })
         })
     }
 
     /// One successor that wins, or `None` if no move wins.
+    ///
+    /// Following these ends the game, even through cycles and with a fresh solver for each move.
+    /// Making sure of that takes a second search, which [`Game::NEVER_REPEATS`] spares.
     pub fn winning_successor(&mut self, state: &G::State) -> Result<Option<G::State>, Error> {
-        Ok(self.successors_with_grundy(state, Nimber::ZERO, 1)?.pop())
+        self.ask(state, |query, state| query.winning_successor(state))
     }
 
     /// Every successor that wins, each once.
     pub fn winning_successors(&mut self, state: &G::State) -> Result<Vec<G::State>, Error> {
-        self.successors_with_grundy(state, Nimber::ZERO, usize::MAX)
+        self.ask(state, |query, state| query.successors_with_value(state, Nimber::ZERO, usize::MAX))
     }
 
     /// Up to `at_most` distinct successors of Grundy value `value`: the moves that win when the
     /// position stands beside a Nim heap of that size. Where positions repeat, Smith values count.
+    ///
+    /// Asked for just one, it gives one that nears the end of the game.
     pub fn successors_with_grundy(
         &mut self,
         state: &G::State,
         value: Nimber,
         at_most: usize,
     ) -> Result<Vec<G::State>, Error> {
-        self.ask(state, |query, state| query.successors_with_grundy(state, value, at_most))
+        self.ask(state, |query, state| match (value, at_most) {
+            (Nimber::ZERO, 1) => query.winning_successor(state).map(Vec::from_iter),
+            (_, 1) => Ok(Vec::from_iter(query.nearest_with_value(state, value)?.map(|it| it.0))),
+            _ => query.successors_with_value(state, value, at_most),
+        })
     }
 
     /// The moves left when the winner hurries and the loser delays, or `None` for a draw.
@@ -119,13 +132,8 @@ impl<G: Game> Solver<G> {
     /// A move that never spoils the outcome, for positions too large for
     /// [`best_successor`](Self::best_successor). `None` with no move.
     ///
-    /// It wins if it can, though perhaps not by the shortest way, and keeps a draw. In a lost
-    /// position it keeps the [`size`](Game::size) large, to leave room for a mistake.
-    ///
-    /// One solver's moves end a won game, even through cycles. That rests on its proofs, so it may
-    /// fail in a large game if it forgets them, if a hook gives the value of a position that can
-    /// repeat, or if [`parts`](Game::parts) leaves some sums whole. Only `best_successor` is then
-    /// sure to end the game.
+    /// It is the [`winning_successor`](Self::winning_successor) if there is one, and else keeps a
+    /// draw. In a lost position it keeps the [`size`](Game::size) large, to leave room for a mistake.
     pub fn strong_successor(&mut self, state: &G::State) -> Result<Option<G::State>, Error> {
         self.ask(state, |query, state| query.strong_successor(state))
     }
@@ -137,17 +145,19 @@ impl<G: Game> Solver<G> {
         detail: Detail,
     ) -> Result<Vec<Rating<G::State>>, Error> {
         self.ask(state, |query, state| {
-            let successors = query.rules.game.successors(state);
+            let successors = &mut query.rules.game.successors(state);
             query.job.admit(successors.size_hint().0 as u64, size_of::<Rating<G::State>>())?;
-            let distinct = query.select(successors, usize::MAX, |_, _| Ok(true))?;
+            let distinct = query.distinct(successors)?;
             query.rate_all(distinct.into_iter(), detail, |next| Ok(next.clone()))
         })
     }
 }
 
 /// # The same questions, answered with named moves
+///
+/// These also fail with [`Error::InvalidRules`] if no move leads to the successor that they chose.
 impl<G: NamedMoves> Solver<G> {
-    /// One move that wins, or `None` if no move does.
+    /// The move to the [`winning_successor`](Self::winning_successor), or `None` if no move wins.
     pub fn winning_move(&mut self, state: &G::State) -> Result<Option<G::Move>, Error> {
         self.ask(state, |query, state| {
             let target = query.winning_successor(state)?;

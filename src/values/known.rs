@@ -21,7 +21,6 @@ pub struct Known {
     pub(crate) outcome: Option<Outcome>,
     pub(crate) value: Option<Nimber>,
     pub(crate) excluded: BTreeSet<Nimber>,
-    pub(crate) depths: Vec<u32>,
 }
 
 impl Known {
@@ -52,13 +51,6 @@ impl Known {
         self.excluded.iter().copied()
     }
 
-    /// How deep the proof of the value is, for each part that may repeat, deepest first.
-    ///
-    /// Of the moves that keep a win, the one that leaves the least list also nears the end.
-    pub fn proof_depths(&self) -> &[u32] {
-        &self.depths
-    }
-
     /// Two sources about the same position.
     pub(crate) fn and(mut self, other: Self) -> Self {
         match (self.value, other.value) {
@@ -77,11 +69,7 @@ impl Add for Known {
 
     fn add(self, other: Self) -> Self {
         match (self.value, other.value) {
-            (Some(one), Some(another)) => {
-                let mut depths = [self.depths, other.depths].concat();
-                depths.sort_unstable_by(|a, b| b.cmp(a));
-                Self { depths, ..Self::exactly(one ^ another) }
-            }
+            (Some(one), Some(another)) => Self::exactly(one ^ another),
             (Some(Nimber::ZERO), None) => other,
             (Some(heap), None) => Self::excluding(other.excluded().map(|value| value ^ heap)),
             (None, Some(_)) => other + self,

@@ -1,5 +1,7 @@
 //! An outcome together with its remoteness.
 
+use std::cmp::Ordering;
+
 use super::{Outcome, Play};
 
 /// The remoteness doubled, plus one for a win.
@@ -36,6 +38,11 @@ impl Verdict {
         if self == Self::DRAW { self } else { Self((self.0 + 2) ^ 1) }
     }
 
+    /// What the best move leaves the other player. `None` with no move.
+    pub(crate) fn after_best_move(self) -> Option<Self> {
+        if self == Self::DRAW { Some(self) } else { Some(Self((self.0 ^ 1).checked_sub(2)?)) }
+    }
+
     /// Higher is better: a win, a draw, a loss. The winner hurries and the loser delays.
     #[inline]
     pub(crate) fn merit(self) -> u64 {
@@ -43,6 +50,16 @@ impl Verdict {
             Outcome::Win => !self.0,
             Outcome::Draw => u64::MAX / 2,
             Outcome::Loss => self.0,
+        }
+    }
+
+    /// The inverse of [`merit`](Self::merit).
+    #[inline]
+    pub(crate) fn from_merit(merit: u64) -> Self {
+        match merit.cmp(&(u64::MAX / 2)) {
+            Ordering::Greater => Self(!merit),
+            Ordering::Equal => Self::DRAW,
+            Ordering::Less => Self(merit),
         }
     }
 }

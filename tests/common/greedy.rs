@@ -61,8 +61,8 @@ pub fn run(case: &str, limits: Limits, memory: usize, stopped: &dyn Fn(Error)) {
         "wide memo" => value(FnGame::new(|&n: &u64| children(n)), 0, limits, stopped),
         "deep stack" => value(FnGame::new(|&n: &u64| [n + 1]), 0, limits, stopped),
         "heap states" => {
-            let game = FnGame::new(|n: &Vec<u64>| children(n[0]).map(|n| vec![n; 5]));
-            value(game.with_heap_bytes(|n| 8 * n.capacity()), vec![0], limits, stopped);
+            let game = FnGame::new(|n: &Vec<u64>| children(n[0]).map(|n| vec![n; 500]));
+            value(game, vec![0], limits, stopped);
         }
         "endless successors" => {
             value(FnGame::new(|&n: &u64| 1..if n == 0 { u64::MAX } else { 0 }), 0, limits, stopped);

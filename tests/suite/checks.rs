@@ -1,7 +1,7 @@
 //! Checking claims and hooks must find what is wrong.
 
 use impartial::games::ferguson::Boxes;
-use impartial::{Engine, Error, Ferguson, Game, Hook, Job, Nimber, Outcome, Play, Solver};
+use impartial::{NamedMoves, Engine, Error, Ferguson, Game, Hook, Job, Nimber, Outcome, Play, Solver};
 
 /// Take one or two stones, with hooks that are right for normal play but for one lie at 7.
 struct Liar(Option<Hook>);
@@ -133,4 +133,84 @@ fn a_claim_is_refuted_at_its_first_counterexample() {
         (Boxes::new(1, 4).unwrap(), 1.into(), 2.into())
     );
     assert_eq!(solver.check_outcome(Boxes::up_to(9, 9), |boxes| evens(boxes).outcome()), Ok(None));
+}
+
+/// Take 1, 3 or 4, with one hook that states the false rule "multiples of 7 lose".
+struct FalseRule(Hook);
+
+impl Game for FalseRule {
+    type State = u64;
+
+    fn successors(&self, &heap: &u64) -> impl Iterator<Item = u64> {
+        [1, 3, 4].into_iter().filter_map(move |taken| heap.checked_sub(taken))
+    }
+    fn known_outcome(&self, heap: &u64, _: Play) -> Option<Outcome> {
+        (self.0 == Hook::KnownOutcome).then(|| Outcome::loss_if(heap % 7 == 0))
+    }
+    fn canonical(&self, heap: u64) -> u64 {
+        if self.0 == Hook::Canonical { u64::from(heap % 7 != 0) } else { heap }
+    }
+    fn parts(&self, heap: &u64) -> Option<impl Iterator<Item = u64>> {
+        (self.0 == Hook::Parts).then(|| [u64::from(heap % 7 != 0)].into_iter())
+    }
+}
+
+#[test]
+fn a_claim_cannot_vouch_for_itself() {
+    for hook in [Hook::KnownOutcome, Hook::Canonical, Hook::Parts] {
+        let mut solver = Solver::new(FalseRule(hook));
+        assert_eq!(solver.outcome(&702), Ok(Outcome::Win));
+        let wrong = solver.check_outcome(700..800, |heap| Outcome::loss_if(heap % 7 == 0));
+        assert_eq!(wrong.unwrap().map(|wrong| wrong.state), Some(702));
+    }
+}
+
+#[test]
+fn a_report_shows_a_position_as_it_is_typed() {
+    let wrong = Solver::new(Ferguson).check_outcome([Boxes::new(4, 4).unwrap()], |_| Outcome::Loss);
+    assert_eq!(wrong.unwrap().unwrap().to_string(), "at 4,4 the claim is loss but the truth is win");
+}
+
+/// 1 → 0, 2 → 2 or 1, and 3 → 2 or 0, with one false hook.
+struct Circling<const CLAIMS_AN_END: bool>(Hook);
+
+impl<const CLAIMS_AN_END: bool> Game for Circling<CLAIMS_AN_END> {
+    type State = usize;
+
+    const NEVER_REPEATS: bool = CLAIMS_AN_END;
+
+    fn successors(&self, &node: &usize) -> impl Iterator<Item = usize> {
+        [&[][..], &[0], &[2, 1], &[2, 0]][node].iter().copied()
+    }
+    fn parts(&self, &node: &usize) -> Option<impl Iterator<Item = usize>> {
+        (self.0 == Hook::Parts && node == 3).then(|| [0, 0].into_iter())
+    }
+}
+
+impl NamedMoves for Circling<false> {
+    type Move = usize;
+
+    fn moves(&self, node: &usize) -> impl Iterator<Item = usize> {
+        self.successors(node).filter(move |&to| !(self.0 == Hook::Moves && (*node, to) == (3, 2)))
+    }
+    fn apply(&self, _: &usize, &to: &usize) -> Result<usize, Error> {
+        Ok(to)
+    }
+    fn known_winning_moves(&self, &node: &usize, _: Play) -> Option<impl Iterator<Item = usize>> {
+        (self.0 == Hook::KnownWinningMoves && node == 3).then(|| [2].into_iter())
+    }
+    fn summands(&self, &node: &usize) -> Option<impl Iterator<Item = (usize, impl Fn(usize) -> usize)>> {
+        (self.0 == Hook::Summands && node == 3).then(|| [(1, |to| to)].into_iter())
+    }
+}
+
+#[test]
+fn every_hook_is_checked_where_positions_repeat() {
+    assert_eq!(Solver::new(Circling::<false>(Hook::Engine)).check_hooks([3]), Ok(None));
+    for hook in [Hook::Parts, Hook::Moves, Hook::KnownWinningMoves, Hook::Summands] {
+        let fault = Solver::new(Circling::<false>(hook)).check_hooks([3]).unwrap().unwrap();
+        assert_eq!((fault.hook, fault.state), (hook, 3), "{fault}");
+    }
+    let fault = Solver::new(Circling::<true>(Hook::Engine)).check_hooks([3]).unwrap().unwrap();
+    assert_eq!((fault.hook, fault.state), (Hook::NeverRepeats, 2));
 }

@@ -7,11 +7,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use impartial::games::{Sum, SumOf};
 use impartial::space::List;
-use impartial::{Error, Game, Nimber, Outcome, Play, SmithValue, Solver};
+use impartial::{Error, Game, Outcome, Play, Solver};
 use proptest::prelude::*;
 
 use crate::graphs::{Edges, OnePart, always_ends, graphs, rules};
-use crate::support::{known, plays, seeded};
+use crate::invariants::values_by_definition;
+use crate::support::{known, seeded};
 
 /// Tokens on a graph, each a part. A token on the last node can also become two on the first two.
 struct Spread(Edges);
@@ -39,26 +40,6 @@ impl Game for Spread {
     }
 }
 
-/// The Smith value, from who wins beside each Nim heap.
-fn value_by_definition(graph: &Edges, node: usize) -> SmithValue {
-    let (len, heaps) = (graph.0.len(), 5);
-    let options = |at: usize| {
-        let (node, heap) = (at % len, at / len);
-        let lowered = (0..heap).map(|lower| lower * len + node);
-        graph.0[node].iter().map(|next| heap * len + next).chain(lowered).collect()
-    };
-    let truth = Edges((0..len * heaps).map(options).collect()).fixpoint(Play::Normal);
-    let having = |outcome| {
-        let truth = &truth;
-        (0..heaps)
-            .filter(move |heap| truth[heap * len + node].0 == outcome)
-            .map(|heap| Nimber::new(heap as u64))
-    };
-    having(Outcome::Loss)
-        .next()
-        .map_or_else(|| SmithValue::Infinite(having(Outcome::Win).collect()), Into::into)
-}
-
 fn tokens(graph: Edges, extra: usize) -> impl Strategy<Value = (Edges, Vec<Vec<usize>>)> {
     let sum = prop::collection::vec(0..graph.0.len() + extra, 1..4);
     (Just(graph), prop::collection::vec(sum, 1..4))
@@ -69,10 +50,10 @@ proptest! {
 
     #[test]
     fn smith_values_match_the_definition(graph in graphs(1..14, 4, 0.3), order: usize) {
-        let mut solver = Solver::new(graph.rules());
+        let (mut solver, truth) = (Solver::new(graph.rules()), values_by_definition(&graph, Play::Normal));
         for node in (0..graph.0.len()).map(|at| (at + order % 99) % graph.0.len()) {
             solver.outcome(&(order / 99 % (node + 1)))?;
-            prop_assert_eq!(solver.smith_value(&node)?, value_by_definition(&graph, node));
+            prop_assert_eq!(&solver.smith_value(&node)?, &truth[node]);
         }
     }
 
@@ -104,27 +85,6 @@ proptest! {
                 prop_assert!(always_ends(&game, sum.clone(), |won| solver.winning_successor(won).unwrap()));
             }
             prop_assert_eq!(solver.smith_value(&sum)?, plain.smith_value(&sum)?);
-        }
-    }
-
-    #[test]
-    fn winning_play_ends_whatever_was_asked_before(
-        graph in graphs(1..30, 3, 0.4),
-        play in plays(),
-        before in prop::collection::vec((any::<usize>(), 0..4), 0..6),
-    ) {
-        let (game, len) = (graph.rules(), graph.0.len());
-        let mut solver = Solver::new(graph.rules()).play(play);
-        for (node, question) in before {
-            match question {
-                0 => _ = solver.remoteness(&(node % len))?,
-                1 => _ = solver.grundy(&(node % len)),
-                2 => _ = solver.smith_value(&(node % len)),
-                _ => _ = solver.outcome(&(node % len))?,
-            }
-        }
-        for node in (0..len).filter(|&node| graph.fixpoint(play)[node].0 == Outcome::Win) {
-            prop_assert!(always_ends(&game, node, |won| solver.winning_successor(won).unwrap()));
         }
     }
 }

@@ -56,17 +56,13 @@ fn a_table_tells_unknown_from_drawn() {
 }
 
 #[test]
-fn a_very_deep_search_suggests_the_setting() {
+fn a_game_with_no_finite_proof_ends_in_a_limit() {
     let upwards_first = || {
         Solver::new(rules(|n| if n == 0 { vec![] } else { vec![n + 1, n - 1] }))
             .memory_limit(4 << 20)
     };
-    let error = upwards_first().outcome(&2).unwrap_err();
-    assert!(
-        matches!(error, Error::MemoryLimit { .. }) && error.to_string().contains("nearest_first"),
-        "{error}"
-    );
-    assert_eq!(upwards_first().nearest_first(true).remoteness(&1), Ok(Some(1)));
+    assert!(matches!(upwards_first().outcome(&2), Err(Error::MemoryLimit { .. })));
+    assert_eq!(upwards_first().remoteness(&1), Ok(Some(1)));
 }
 
 proptest! {

@@ -12,6 +12,7 @@ mod ferguson;
 mod graph_files;
 mod graphs;
 mod heaps;
+mod invariants;
 mod limits;
 mod memory;
 mod misere;

@@ -7,6 +7,7 @@ use impartial::{Error, Method, Nimber, Outcome, Play, Solver};
 use proptest::prelude::*;
 
 use crate::graphs::{Edges, OnePart, Tokens, any_graph, graphs};
+use crate::invariants::values_by_definition;
 use crate::support::{plays, seeded};
 
 proptest! {
@@ -20,6 +21,8 @@ proptest! {
     ) {
         let (truth, values) = (graph.fixpoint(play), graph.values(play));
         let mut solver = Solver::new(&graph).play(play);
+        let smith = std::cell::LazyCell::new(|| values_by_definition(&graph, play));
+        let finite = |node: usize| (graph.0.len() < 30).then(|| smith[node].finite().map(Nimber::get));
         for (node, question) in queries {
             let node = node % graph.0.len();
             let (outcome, remoteness) = truth[node];
@@ -36,7 +39,10 @@ proptest! {
                     Err(Error::Cycle { position, .. }) => {
                         prop_assert!(values[node].is_none() && graph.is_on_cycle(position.parse()?));
                     }
-                    value => prop_assert_eq!(Some(value?.get()), values[node]),
+                    // The definition of a Smith value is too slow for the large graphs.
+                    value => if let Some(truth) = values[node].map(Some).or_else(|| finite(node)) {
+                        prop_assert_eq!(Some(value?.get()), truth);
+                    },
                 },
                 2 => prop_assert_eq!(solver.remoteness(&node)?, remoteness),
                 3 => {
@@ -103,7 +109,7 @@ proptest! {
     fn parts_do_not_hide_draws(graph in graphs(1..20, 3, 0.3), play in plays()) {
         let truth = graph.fixpoint(play);
         let mut solver = Solver::new(OnePart(graph)).play(play);
-        prop_assert_eq!(solver.check_outcome((0..truth.len()).rev(), |&node| truth[node].0)?, None);
+        prop_assert_eq!(Vec::from_iter((0..truth.len()).rev().map(|node| solver.outcome(&node))), Vec::from_iter(truth.iter().rev().map(|it| Ok(it.0))));
     }
 }
 
@@ -116,9 +122,13 @@ fn threads_do_not_change_the_search_over_parts() {
     let values = game.values();
     for threads in [1, 2, 5] {
         let mut solver = Solver::new(&game).threads(threads);
-        let tokens = (0..values.len()).rev().step_by(37).map(|token| vec![token]);
-        assert_eq!(solver.check_grundy(tokens, |tokens| values[tokens[0]].into()).unwrap(), None);
+        for token in (0..values.len()).rev().step_by(37) {
+            assert_eq!(solver.grundy(&vec![token]), Ok(values[token].into()));
+        }
     }
+    // The rules alone cannot solve these, so the check turns to the parts.
+    let claim = |tokens: &Vec<usize>| values[tokens[0]].into();
+    assert_eq!(Solver::new(&game).check_grundy([vec![2000], vec![1000]], claim), Ok(None));
 }
 
 #[test]

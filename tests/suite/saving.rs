@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use impartial::games::{Cram, Divisor, Graph, NodeKayles, Octal, Poset, Subtraction, Sum, SumOf};
-use impartial::{Error, FileProblem, Game, Outcome, Play, Solver};
+use impartial::{Chomp, Error, FileProblem, Game, Outcome, Play, Solver};
 use proptest::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -27,6 +27,8 @@ fn problem(result: Result<(), Error>) -> FileProblem {
         other => panic!("{other:?}"),
     }
 }
+
+const HOUR: Duration = Duration::from_secs(3600);
 
 fn used() -> Solver<Rules> {
     let mut solver = Solver::new(take(&[1, 3, 4]));
@@ -70,16 +72,29 @@ fn sample_game() -> Rules {
 }
 
 #[test]
-fn a_file_of_version_one_opens() {
-    let mut solver = Solver::new(sample_game());
-    solver.read_from(&include_bytes!("../data/graph_v1.facts")[..]).unwrap();
-    assert_eq!((solver.outcome(&6), solver.stats().positions), (Ok(Outcome::Win), 0));
-    assert_eq!((solver.remoteness(&5), solver.stats().positions), (Ok(Some(2)), 0));
-    assert_eq!((solver.grundy(&2), solver.stats().positions), (Ok(2.into()), 0));
-    assert_eq!(
-        (solver.smith_value(&3).unwrap().to_string(), solver.stats().positions),
-        ("∞(2)".into(), 0)
-    );
+fn a_file_of_each_version_opens() {
+    let files: [&[u8]; 2] =
+        [include_bytes!("../data/graph_v1.facts"), include_bytes!("../data/graph_v2.facts")];
+    for bytes in files {
+        let mut solver = Solver::new(sample_game());
+        solver.read_from(bytes).unwrap();
+        assert_eq!((solver.outcome(&6), solver.stats().positions), (Ok(Outcome::Win), 0));
+        assert_eq!((solver.remoteness(&5), solver.stats().positions), (Ok(Some(2)), 0));
+        assert_eq!((solver.grundy(&2), solver.stats().positions), (Ok(2.into()), 0));
+        let value = solver.smith_value(&3).unwrap();
+        assert_eq!((value.to_string(), solver.stats().positions), ("∞(2)".into(), 0));
+    }
+}
+
+#[test]
+fn a_checkpoint_takes_over_a_file_of_version_one() {
+    let (_folder, path) = scratch();
+    fs::write(&path, include_bytes!("../data/graph_v1.facts")).unwrap();
+    for _ in 0..2 {
+        let mut solver = Solver::new(sample_game());
+        solver.checkpoint(&path, HOUR).unwrap();
+        assert_eq!((solver.remoteness(&5), solver.stats().positions), (Ok(Some(2)), 0));
+    }
 }
 
 /// The stored sample answers with no search, and so does a file saved today.
@@ -180,7 +195,7 @@ fn a_killed_query_resumes_from_its_checkpoint() {
         let mut solver = tree(move || {
             if visits.fetch_add(1, Ordering::Relaxed) > 500 {
                 // It crawls until a checkpoint with facts is there, however long that takes.
-                (fs::metadata(&watched).unwrap().len() > 4000).then(|| std::process::abort());
+                (fs::metadata(&watched).unwrap().len() > 5000).then(|| std::process::abort());
                 std::thread::sleep(Duration::from_millis(1));
             }
         });
@@ -194,4 +209,141 @@ fn a_killed_query_resumes_from_its_checkpoint() {
     solver.checkpoint(&path, Duration::from_secs(60)).unwrap();
     assert_eq!(solver.grundy(&1), Ok(1.into()));
     assert!(solver.stats().positions < 4095 - 300);
+    assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 1);
+}
+
+/// Take 1 or 3, except that no move leads from `from` to `to`.
+fn take_without(from: usize, to: usize) -> Rules {
+    rules(move |heap| take(&[1, 3]).successors(&heap).filter(|&next| (heap, next) != (from, to)).collect())
+}
+
+#[test]
+fn a_file_answers_only_for_its_own_rules() {
+    let (_folder, path) = scratch();
+    let mut first = Solver::new(take(&[1, 3]));
+    first.grundy(&10_000).unwrap();
+    first.save(&path).unwrap();
+    let saved = fs::read(&path).unwrap();
+    let no_last_stone = || rules(|heap| take(&[1, 3]).successors(&heap).filter(|&it| it > 0).collect());
+    let dead_end = rules(|heap| take(&[1, 3]).successors(&heap).filter(|_| heap != 501).collect());
+    for game in [no_last_stone(), dead_end, take_without(1, 0)] {
+        let mut other = Solver::new(game);
+        assert!(matches!(problem(other.load(&path)), FileProblem::OtherRules { .. }));
+        assert!(matches!(problem(other.save(&path)), FileProblem::OtherRules { .. }));
+        assert!(matches!(problem(other.checkpoint(&path, HOUR)), FileProblem::OtherRules { .. }));
+        assert!(fs::read(&path).unwrap() == saved);
+    }
+    let mut sum = Solver::new(SumOf::new(take(&[1, 3])));
+    sum.grundy(&vec![500, 7]).unwrap();
+    let loaded = Solver::new(SumOf::new(no_last_stone())).read_from(&bytes_of(&sum)[..]);
+    assert!(matches!(problem(loaded), FileProblem::OtherRules { .. }));
+}
+
+/// Chains of 1,000 that have nothing to do with each other.
+fn chains() -> Solver<Rules> {
+    Solver::new(rules(|node| Vec::from_iter((node % 1000 > 0).then(|| node - 1))))
+}
+
+fn knows(solver: &mut Solver<Rules>, node: usize) -> bool {
+    solver.grundy(&node) == Ok((node as u64 % 2).into()) && solver.stats().positions == 0
+}
+
+#[test]
+fn loading_and_saving_both_merge() {
+    let (_folder, path) = scratch();
+    let [mut one, mut other, mut third] = [(); 3].map(|()| chains());
+    assert!(!knows(&mut one, 999) && !knows(&mut other, 1999) && !knows(&mut third, 2999));
+    one.save(&path).unwrap();
+    other.save(&path).unwrap();
+    third.load(&path).unwrap();
+    assert!([999, 1999, 2999].into_iter().all(|node| knows(&mut third, node)));
+
+    let mut sum = Solver::new(SumOf::new(take(&[1])));
+    let mut another = Solver::new(SumOf::new(take(&[1])));
+    sum.remoteness(&vec![5]).and(another.grundy(&vec![300])).unwrap();
+    sum.read_from(&bytes_of(&another)[..]).unwrap();
+    assert_eq!((sum.grundy(&vec![299]), sum.stats().positions), (Ok(1.into()), 0));
+    assert_eq!((sum.remoteness(&vec![5]), sum.stats().positions), (Ok(Some(5)), 0));
+}
+
+#[test]
+fn a_checkpoint_has_one_writer_and_appends_each_query() {
+    let (_folder, path) = scratch();
+    let mut first = chains();
+    first.checkpoint(&path, HOUR).unwrap();
+    assert_eq!(problem(chains().checkpoint(&path, HOUR)), FileProblem::InUse);
+    assert!(!knows(&mut first, 999));
+    let earlier = fs::read(&path).unwrap();
+    assert!(!knows(&mut first, 1009) && first.winning_successor(&2999) == Ok(Some(2998)));
+    let later = fs::read(&path).unwrap();
+    assert!(later.starts_with(&earlier));
+    first.save(&path).unwrap();
+
+    let mut second = chains();
+    second.load(&path).unwrap();
+    assert!(knows(&mut second, 999) && knows(&mut second, 1009));
+    assert_eq!((second.winning_successor(&2999), second.stats().positions), (Ok(Some(2998)), 0));
+
+    // A kill in the middle of a save costs only that save.
+    drop(first);
+    fs::write(&path, &later[..earlier.len() + 20]).unwrap();
+    for is_known in [false, true] {
+        let mut resumed = chains();
+        resumed.checkpoint(&path, HOUR).unwrap();
+        assert_eq!((knows(&mut resumed, 999), knows(&mut resumed, 1009)), (true, is_known));
+    }
+}
+
+#[test]
+fn a_checkpoint_keeps_the_answers_of_an_engine_that_saves_nothing() {
+    let (_folder, path) = scratch();
+    let runs = [(); 2].map(|()| {
+        let mut solver = Solver::new(Chomp);
+        solver.checkpoint(&path, HOUR).unwrap();
+        let bites = (solver.winning_moves(&parse("8x10")).unwrap().len(), solver.stats().positions);
+        let value = (solver.grundy(&parse("9x9")).unwrap().get(), solver.stats().positions);
+        ((bites.0, value.0), bites.1 + value.1 > 0)
+    });
+    assert_eq!(runs, [((2, 20), true), ((2, 20), false)]);
+}
+
+#[test]
+fn a_table_saves_what_it_searches() {
+    let (_folder, path) = scratch();
+    let mut solver = chains();
+    solver.checkpoint(&path, HOUR).unwrap();
+    solver.tabulate(900..1000).values().unwrap();
+    let mut later = chains();
+    later.load(&path).unwrap();
+    assert!(knows(&mut later, 899));
+}
+
+#[test]
+fn a_failed_save_is_reported_and_hides_no_answer() {
+    let (folder, path) = scratch();
+    let mut solver = chains();
+    solver.checkpoint(&path, HOUR).unwrap();
+    fs::remove_dir_all(folder.path()).unwrap();
+    assert!(matches!(solver.grundy(&999), Err(Error::Io { .. })));
+    assert!(knows(&mut solver, 999));
+    fs::create_dir(folder.path()).unwrap();
+    assert!(!knows(&mut solver, 1999));
+    let mut later = chains();
+    later.load(&path).unwrap();
+    assert!(knows(&mut later, 999) && knows(&mut later, 1999));
+}
+
+#[test]
+fn a_state_that_could_not_be_loaded_is_refused_before_any_work() {
+    #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, serde::Deserialize)]
+    #[serde(tag = "kind")]
+    enum Tagged {
+        End,
+    }
+
+    let (_folder, path) = scratch();
+    let mut solver = Solver::new(impartial::games::FnGame::new(|_: &Tagged| None));
+    assert!(matches!(solver.checkpoint(&path, HOUR), Err(Error::InvalidPosition(_))));
+    assert!(matches!(solver.save(&path), Err(Error::InvalidPosition(_))));
+    assert!(!path.exists());
 }

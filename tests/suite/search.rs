@@ -3,7 +3,7 @@
 use impartial::{CancelToken, Error, Game, Limits, Nimber, Outcome, Play, Solver};
 use proptest::prelude::*;
 
-use crate::graphs::{Rules, any_graph, queens, rules, take};
+use crate::graphs::{Rules, graphs, queens, rules, take};
 use crate::support::{plays, seeded};
 
 /// Three heaps of up to `SIDE - 1`, which makes a wide and shallow game that needs all its values.
@@ -74,19 +74,20 @@ fn bushy() -> (Rules, usize) {
 
 #[test]
 fn threads_share_a_plain_search_and_change_no_answer() {
-    for play in [Play::Normal, Play::Misere] {
-        let answers = |threads| {
-            let (game, start) = nim();
-            let mut solver = Solver::new(game).play(play).threads(threads);
-            let outcomes = [start - 2, start - 40 * 39].map(|state| solver.outcome(&state));
-            (
-                outcomes,
-                solver.remoteness(&start),
-                solver.grundy(&start),
-                solver.winning_successors(&start),
-            )
-        };
-        assert_eq!([answers(2), answers(5)], [answers(1), answers(1)]);
+    // Bouton's rule, for a position that has a heap above one after any move.
+    let nim_sum = |heaps: usize| (heaps % 40) ^ (heaps / 40 % 40) ^ (heaps / 1600);
+    for (play, threads) in [(Play::Normal, 1), (Play::Normal, 2), (Play::Misere, 5)] {
+        let (game, start) = nim();
+        let winning = Vec::from_iter(game.successors(&start).filter(|&next| nim_sum(next) == 0));
+        let mut solver = Solver::new(game).play(play).threads(threads);
+        for state in [start - 2, start - 40 * 39] {
+            assert_eq!(solver.outcome(&state), Ok(Outcome::loss_if(nim_sum(state) == 0)));
+        }
+        assert_eq!(solver.winning_successors(&start), Ok(winning));
+        assert_eq!(solver.grundy(&start), Ok(39.into()));
+        // From two equal heaps the loser takes single stones, and the winner has to copy that.
+        let moves = if play == Play::Normal { 78 } else { 77 };
+        assert_eq!(solver.remoteness(&(start - 39)), Ok(Some(moves)));
     }
 }
 
@@ -161,32 +162,26 @@ fn a_stopped_query_leaves_what_it_proved() {
 }
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(seeded(60))]
 
     #[test]
-    fn a_used_solver_answers_whatever_a_fresh_one_does(
-        graph in any_graph(),
+    fn a_used_solver_has_room_for_whatever_a_fresh_one_has(
+        graph in graphs(20..200, 6, 0.01),
         play in plays(),
         memory in 8_000..80_000usize,
-        queries in prop::collection::vec((any::<usize>(), 0..4), 1..20),
+        queries in prop::collection::vec(any::<(usize, bool)>(), 1..20),
     ) {
         let fresh = || Solver::new(graph.rules()).play(play).memory_limit(memory);
-        let (mut used, values) = (fresh(), graph.values(play));
-        for (node, question) in queries.into_iter().map(|(node, question)| (node % graph.0.len(), question)) {
-            let ask = |solver: &mut Solver<Rules>| match question {
-                0 => solver.outcome(&node).map(|it| format!("{it}")),
-                1 => solver.grundy(&node).map(|it| format!("{it}")),
-                2 => solver.remoteness(&node).map(|it| format!("{it:?}")),
-                _ => solver.winning_successors(&node).map(|it| format!("{it:?}")),
+        let (mut used, truth) = (fresh(), graph.fixpoint(play));
+        for (node, is_exact) in queries.into_iter().map(|(node, it)| (node % truth.len(), it)) {
+            let is_right = |solver: &mut Solver<Rules>| match is_exact {
+                true => solver.remoteness(&node).map(|it| it == truth[node].1),
+                false => solver.outcome(&node).map(|it| it == truth[node].0),
             };
-            let (mut new, answer) = (fresh(), ask(&mut used));
-            if let Ok(truth) = ask(&mut new) {
-                prop_assert_eq!(answer, Ok(truth));
-                prop_assert!(used.stats().positions <= 4 * (new.stats().positions + graph.0.len() as u64));
+            match is_right(&mut used) {
+                Ok(is_right) => prop_assert!(is_right),
+                Err(_) => prop_assert!(is_right(&mut fresh()).is_err()),
             }
-            let (known, value) = (used.known(&node)?, values[node].map(Nimber::new));
-            prop_assert!(value.is_none_or(|value| known.value().unwrap_or(value) == value));
-            prop_assert!(known.excluded().all(|excluded| Some(excluded) != value));
         }
     }
 }

@@ -30,7 +30,7 @@ proptest! {
         edges in prop::collection::vec((0..6u8, 0..6u8), 0..10),
         tokens in prop::collection::vec(0..6u8, 2..4),
     ) {
-        let graph = Graph::new(edges);
+        let graph = Graph::with_nodes(0..6, edges);
         let (pair, list) = (Sum::new(graph.clone(), graph.clone()), SumOf::new(graph));
         prop_assert_eq!(Solver::new(pair).check_hooks([(tokens[0], tokens[1])])?, None);
         prop_assert_eq!(Solver::new(list).check_hooks([tokens])?, None);
@@ -76,7 +76,7 @@ fn beside_lost_parts_one_winning_move_needs_no_value() {
 
 #[test]
 fn passing_is_a_move_of_the_part_that_can_pass() {
-    let graph = || Graph::new([(1u8, 1u8)]);
+    let graph = || Graph::with_nodes([0], [(1u8, 1u8)]);
     let chosen = Solver::new(SumOf::new(graph())).best_move(&vec![0, 1]);
     assert_eq!(chosen, Ok(Some(InPart { part: 1, chosen: 1 })));
     assert_eq!(

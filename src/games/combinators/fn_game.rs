@@ -3,7 +3,7 @@
 use std::fmt::{self, Debug};
 use std::hash::Hash;
 
-use crate::game::Game;
+use crate::game::{Game, estimate_heap_bytes};
 
 /// A game whose successors come from a closure, for when a new type is too much.
 ///
@@ -18,7 +18,7 @@ use crate::game::Game;
 #[derive(Clone)]
 pub struct FnGame<State, F> {
     successors: F,
-    heap_bytes: fn(&State) -> usize,
+    heap_bytes: Option<fn(&State) -> usize>,
 }
 
 impl<State, F> FnGame<State, F> {
@@ -27,13 +27,13 @@ impl<State, F> FnGame<State, F> {
     where
         F: Fn(&State) -> I,
     {
-        Self { successors, heap_bytes: |_| 0 }
+        Self { successors, heap_bytes: None }
     }
 
-    /// Supplies [`Game::heap_bytes`], for states that own heap memory.
+    /// Supplies [`Game::heap_bytes`], in place of the estimate.
     #[must_use]
     pub fn with_heap_bytes(self, heap_bytes: fn(&State) -> usize) -> Self {
-        Self { heap_bytes, ..self }
+        Self { heap_bytes: Some(heap_bytes), ..self }
     }
 }
 
@@ -50,7 +50,11 @@ where
     }
 
     fn heap_bytes(&self, state: &State) -> usize {
-        (self.heap_bytes)(state)
+        match self.heap_bytes {
+            // A state that needs no dropping owns nothing, and the search is spared a call.
+            Some(exact) if std::mem::needs_drop::<State>() => exact(state),
+            _ => estimate_heap_bytes(state),
+        }
     }
 }
 

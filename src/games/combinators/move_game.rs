@@ -4,7 +4,7 @@ use std::fmt::{self, Debug};
 use std::hash::Hash;
 
 use crate::error::{Error, abridged};
-use crate::game::{Game, NamedMoves};
+use crate::game::{Game, NamedMoves, estimate_heap_bytes};
 
 /// A game given by its legal moves and by what each does, so that no rule is written twice.
 ///
@@ -23,7 +23,7 @@ use crate::game::{Game, NamedMoves};
 pub struct MoveGame<State, Moves, After> {
     moves: Moves,
     after: After,
-    heap_bytes: fn(&State) -> usize,
+    heap_bytes: Option<fn(&State) -> usize>,
 }
 
 impl<State, Moves, After> MoveGame<State, Moves, After> {
@@ -34,13 +34,13 @@ impl<State, Moves, After> MoveGame<State, Moves, After> {
         Moves: Fn(&State) -> I,
         After: Fn(&State, &I::Item) -> State,
     {
-        Self { moves, after, heap_bytes: |_| 0 }
+        Self { moves, after, heap_bytes: None }
     }
 
-    /// Supplies [`Game::heap_bytes`], for states that own heap memory.
+    /// Supplies [`Game::heap_bytes`], in place of the estimate.
     #[must_use]
     pub fn with_heap_bytes(self, heap_bytes: fn(&State) -> usize) -> Self {
-        Self { heap_bytes, ..self }
+        Self { heap_bytes: Some(heap_bytes), ..self }
     }
 }
 
@@ -57,7 +57,11 @@ where
     }
 
     fn heap_bytes(&self, state: &State) -> usize {
-        (self.heap_bytes)(state)
+        match self.heap_bytes {
+            // A state that needs no dropping owns nothing, and the search is spared a call.
+            Some(exact) if std::mem::needs_drop::<State>() => exact(state),
+            _ => estimate_heap_bytes(state),
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::error::Error;
 use crate::game::{Engine, Game};
 use crate::solver::Solver;
 #[cfg(feature = "serde")]
-use crate::solver::{FactReader, FactWriter};
+use crate::game::{FactReader, FactWriter};
 use crate::values::{Known, Nimber, Outcome, Play};
 
 /// A game on plain words that stands in for one whose positions are `Public`.
@@ -179,7 +179,11 @@ impl<P: Packer> Engine<P::State> for Adapter<P> {
         at_most: usize,
         job: &Job,
     ) -> Result<Option<Vec<P::State>>, Error> {
-        self.solver_for(state, job)?.successors_with_grundy(state, value, at_most, job)
+        // Each packing tries moves in its own order. Where that shows in the answer, the packing
+        // must not depend on earlier queries.
+        let is_all = at_most == usize::MAX;
+        let key = if is_all { self.key_for(state) } else { self.packer.key(state, [].iter()) };
+        self.solver_of(key?, job)?.successors_with_grundy(state, value, at_most, job)
     }
 
     fn known(&mut self, state: &P::State, job: &Job) -> Result<Option<Known>, Error> {
@@ -203,5 +207,9 @@ impl<P: Packer> Engine<P::State> for Adapter<P> {
             self.solver_of(key, &job)?.load(file)?;
         }
         Ok(())
+    }
+
+    fn merges_on_load(&self) -> bool {
+        true
     }
 }

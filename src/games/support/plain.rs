@@ -1,9 +1,7 @@
 //! Data that means the same in every run and on every platform, and so may go in a file.
 
 #[cfg(feature = "serde")]
-pub(crate) trait Plain: serde::Serialize + serde::de::DeserializeOwned {}
-#[cfg(feature = "serde")]
-impl<T: serde::Serialize + serde::de::DeserializeOwned> Plain for T {}
+pub(crate) use crate::saving::{Storable as Plain, decode};
 
 #[cfg(not(feature = "serde"))]
 pub(crate) trait Plain {}
@@ -12,12 +10,7 @@ impl<T> Plain for T {}
 
 #[cfg(feature = "serde")]
 pub(super) fn encode(data: &impl serde::Serialize, bytes: &mut Vec<u8>) {
-    postcard::to_io(data, bytes).expect("numbers and text serialize, and a vector takes them");
-}
-
-#[cfg(feature = "serde")]
-pub(super) fn decode<T: Plain>(bytes: &[u8]) -> Option<T> {
-    postcard::take_from_bytes(bytes).ok().filter(|(_, rest)| rest.is_empty()).map(|(data, _)| data)
+    crate::saving::encode(data, bytes).expect("numbers and text serialize, and a vector takes them");
 }
 
 /// A [`rules_id`](crate::Game::rules_id) for rules that are a set of `items`, too many to spell out.

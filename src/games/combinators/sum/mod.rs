@@ -6,15 +6,18 @@
 mod misere;
 mod moves;
 mod normal;
-mod solvers;
+mod parts;
 
+use std::fmt::{self, Formatter};
 use std::sync::Arc;
 
 pub use moves::{InPart, Side};
+use normal::SumEngine;
 
 use crate::control::allocation_bytes;
 use crate::error::Error;
-use crate::game::{Engine, Game, NamedMoves};
+use crate::game::{Engine, Game, NamedMoves, position_text};
+use crate::solver::Solver;
 use crate::values::Play;
 
 /// Two games side by side. Nest it for more.
@@ -61,6 +64,7 @@ impl<A: Game + Send + 'static, B: Game + Send + 'static> Game for Sum<A, B> {
     type State = (A::State, B::State);
 
     const KNOWS_MISERE: bool = true;
+    const NEVER_REPEATS: bool = A::NEVER_REPEATS && B::NEVER_REPEATS;
 
     fn successors(&self, (a, b): &Self::State) -> impl Iterator<Item = Self::State> {
         let left = self.0.successors(a).map(|a| (a, b.clone()));
@@ -69,6 +73,10 @@ impl<A: Game + Send + 'static, B: Game + Send + 'static> Game for Sum<A, B> {
 
     fn rules_id(&self) -> String {
         format!("Sum({}, {})", self.0.rules_id(), self.1.rules_id())
+    }
+
+    fn write_position(&self, (a, b): &Self::State, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "({} | {})", position_text(&*self.0, a), position_text(&*self.1, b))
     }
 
     fn validate(&self, (a, b): &Self::State) -> Result<(), Error> {
@@ -93,7 +101,7 @@ impl<A: Game + Send + 'static, B: Game + Send + 'static> Game for Sum<A, B> {
 
     fn engine(&self, play: Play) -> Option<Box<dyn Engine<Self::State>>> {
         match play {
-            Play::Normal => Some(normal::pair_engine(self)),
+            Play::Normal => Some(SumEngine::new((Solver::new(Arc::clone(&self.0)), Solver::new(Arc::clone(&self.1))))),
             Play::Misere => misere::pair_engine(self),
         }
     }
@@ -159,6 +167,7 @@ impl<G: Game + Send + 'static> Game for SumOf<G> {
     type State = Vec<G::State>;
 
     const KNOWS_MISERE: bool = true;
+    const NEVER_REPEATS: bool = G::NEVER_REPEATS;
 
     fn successors(&self, parts: &Self::State) -> impl Iterator<Item = Self::State> {
         let indexed = parts.iter().enumerate();
@@ -169,6 +178,15 @@ impl<G: Game + Send + 'static> Game for SumOf<G> {
 
     fn rules_id(&self) -> String {
         format!("SumOf({})", self.0.rules_id())
+    }
+
+    fn write_position(&self, parts: &Self::State, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str("(")?;
+        for (index, part) in parts.iter().enumerate() {
+            f.write_str(if index > 0 { " | " } else { "" })?;
+            self.0.write_position(part, f)?;
+        }
+        f.write_str(")")
     }
 
     fn validate(&self, parts: &Self::State) -> Result<(), Error> {
@@ -201,7 +219,7 @@ impl<G: Game + Send + 'static> Game for SumOf<G> {
 
     fn engine(&self, play: Play) -> Option<Box<dyn Engine<Self::State>>> {
         match play {
-            Play::Normal => Some(normal::list_engine(self)),
+            Play::Normal => Some(SumEngine::new(Solver::new(Arc::clone(&self.0)))),
             Play::Misere => misere::list_engine(self),
         }
     }

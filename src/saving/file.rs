@@ -1,0 +1,241 @@
+//! A whole file of facts: its header, and the segments that follow.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::path::Path;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::codec::{Storable, check_type, decode, encode_position};
+use crate::control::Job;
+use crate::error::{Error, FileProblem, abridged};
+use crate::file::{Failure, Format, RecordReader, RecordWriter, damaged};
+use crate::game::{FactReader, FactWriter, Game, Reading, Scope, Writing, Written};
+use crate::positions::Rules;
+use crate::solver::{Destination, Knowledge};
+use crate::values::Play;
+
+pub(super) const FORMAT: Format = Format { magic: *b"\x89FACTS\r\n", version: 2 };
+/// Where the count of segments stands.
+pub(super) const COUNT_OFFSET: u64 = 12;
+/// The segments past the count come to at most this many bytes.
+pub(super) const LONGEST_TAIL: u64 = 1 << 20;
+
+/// The count of segments, with its checksum.
+pub(super) fn count_bytes(segments: u64) -> Vec<u8> {
+    let count = segments.to_le_bytes();
+    [&count[..], &crc32fast::hash(&count).to_le_bytes()].concat()
+}
+
+/// The sound part of a file.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Extent {
+    pub(super) version: u32,
+    pub(super) segments: u64,
+    pub(super) bytes: u64,
+    /// Tells the whole file from others.
+    pub(super) digest: u64,
+}
+
+/// Reads and writes the facts of one game at one path.
+pub(super) struct FactFile<'a, G> {
+    pub(super) rules: Rules<'a, G>,
+    pub(super) path: &'a Path,
+    pub(super) job: &'a Job,
+}
+
+impl<'a, G: Game<State: Storable>> FactFile<'a, G> {
+    pub(super) fn new(rules: Rules<'a, G>, path: &'a Path, job: &'a Job) -> Result<Self, Error> {
+        check_type::<G::State>().map(|()| Self { rules, path, job })
+    }
+
+    /// Facts that rest on hooks are not for a solver that trusts none.
+    pub(super) fn name(&self) -> (String, Play) {
+        let suffix = if self.rules.shortcuts { "" } else { " without shortcuts" };
+        (self.rules.game.rules_id() + suffix, self.rules.play)
+    }
+
+    /// Writes a whole file, with a segment for what an `earlier` file held if there was one.
+    pub(super) fn write(
+        &self,
+        out: &mut dyn Write,
+        earlier: Option<&Knowledge<G::State>>,
+        own: Option<&Knowledge<G::State>>,
+    ) -> Result<Extent, Error> {
+        let (mut out, segments) = (Digesting::new(out), 1 + u64::from(earlier.is_some()));
+        let header = [FORMAT.to_bytes(), count_bytes(segments)].concat();
+        out.write_all(&header).map_err(|error| Failure::Io(error).at(self.path))?;
+        if earlier.is_some() {
+            self.write_segment(&mut out, earlier, Scope::All)?;
+        }
+        self.write_segment(&mut out, own, Scope::All)?;
+        Ok(Extent { version: FORMAT.version, segments, bytes: out.bytes, digest: out.digest() })
+    }
+
+    pub(super) fn write_segment(
+        &self,
+        out: &mut dyn Write,
+        knowledge: Option<&Knowledge<G::State>>,
+        scope: Scope,
+    ) -> Result<Written, Error> {
+        let Self { rules, path, job } = *self;
+        let (name, play) = self.name();
+        let (out, scratch) = (RecordWriter::continuing(out), Vec::new());
+        let mut writing = Writing { out, path, job, scope, written: Written::default(), scratch };
+        let encode = &|state: &G::State, bytes: &mut Vec<u8>| encode_position(rules.game, state, bytes);
+        let mut writer = FactWriter { writing: &mut writing, encode };
+        let failed = |error: io::Error| Failure::Io(error).at(path);
+        writer.bytes(name.as_bytes())?;
+        writer.writing.out.bytes(&[(play == Play::Misere).into()]).map_err(failed)?;
+        writer.section(rules, knowledge, true)?;
+        writing.out.finish().map_err(failed)?;
+        Ok(writing.written)
+    }
+
+    /// Reads a whole file, and holds its facts against the rules.
+    pub(super) fn read(
+        &self,
+        input: &mut dyn Read,
+        is_checkpoint: bool,
+    ) -> Result<(Knowledge<G::State>, Extent), Error> {
+        let mut knowledge = Knowledge::new(self.rules);
+        let mut read = |input: &mut dyn Read| self.read_segment(input, &mut knowledge, is_checkpoint);
+        let extent = read_segments(input, &mut read).map_err(|failure| failure.at(self.path))?;
+        // Only an engine can reach its own solvers, and it shows them when it saves.
+        self.write_segment(&mut io::sink(), Some(&knowledge), Scope::Check)?;
+        Ok((knowledge, extent))
+    }
+
+    fn read_segment(
+        &self,
+        input: &mut dyn Read,
+        knowledge: &mut Knowledge<G::State>,
+        is_checkpoint: bool,
+    ) -> Result<(), Failure> {
+        let Self { rules, path, job } = *self;
+        let mut input = RecordReader::continuing(input)?;
+        let (found, [misere]) = (input.text()?, input.array()?);
+        expect_name(&(found, if misere == 0 { Play::Normal } else { Play::Misere }), &self.name())?;
+        let mut reading = Reading { input, path, job, is_checkpoint, scratch: Vec::new() };
+        FactReader { reading: &mut reading, decode: &decode }.section(rules, knowledge)?;
+        reading.input.finish_stream()
+    }
+
+    /// Adds `loaded` to `own`. Engines show their facts only by saving, so it goes through bytes.
+    pub(super) fn merge(
+        &self,
+        loaded: Knowledge<G::State>,
+        own: &mut Knowledge<G::State>,
+    ) -> Result<(), Error> {
+        if !own.is_used {
+            *own = Knowledge { is_used: true, ..loaded };
+            return Ok(());
+        }
+        let mut bytes = Vec::new();
+        self.write_segment(&mut bytes, Some(&loaded), Scope::All)?;
+        drop(loaded);
+        let _memory = self.job.reserve(bytes.capacity())?;
+        self.read_segment(&mut &bytes[..], own, false).map_err(|failure| failure.at(self.path))
+    }
+
+    /// Whether `own` is known to have all the facts of `file`, which is left at its start.
+    pub(super) fn is_absorbed(&self, mut file: &File, own: &Knowledge<G::State>) -> bool {
+        let mut input = Digesting::new(file);
+        let is_read = io::copy(&mut input, &mut io::sink()).and(file.rewind()).is_ok();
+        is_read && input.digest() == own.absorbed_file.load(Relaxed) && !self.job.may_forget()
+    }
+}
+
+/// Writes a segment, unless the solver's settings have changed since it made its checkpoint.
+pub(super) fn write_for_checkpoint<G: Game<State: Storable>>(
+    rules: Rules<'_, G>,
+    knowledge: Option<&Knowledge<G::State>>,
+    Destination { out, path, name, scope }: Destination<'_>,
+    job: &Job,
+) -> Result<Written, Error> {
+    let facts = FactFile { rules, path, job };
+    expect_name(name, &facts.name()).map_err(|failure| failure.at(path))?;
+    facts.write_segment(out, knowledge, scope)
+}
+
+fn expect_name(found: &(String, Play), wanted: &(String, Play)) -> Result<(), Failure> {
+    if found.0 != wanted.0 {
+        Err(FileProblem::OtherGame { found: abridged(format_args!("{}", found.0)) }.into())
+    } else if found.1 != wanted.1 {
+        Err(FileProblem::OtherConvention { found: found.1 }.into())
+    } else {
+        Ok(())
+    }
+}
+
+/// Reads the header, and hands each segment to `read`.
+fn read_segments(
+    input: &mut dyn Read,
+    read: &mut dyn FnMut(&mut dyn Read) -> Result<(), Failure>,
+) -> Result<Extent, Failure> {
+    let mut input = Digesting::new(input);
+    let version = FORMAT.version_of(&mut input)?;
+    let mut segments = 1;
+    if version > 1 {
+        let mut stored = Vec::new();
+        input.by_ref().take(12).read_to_end(&mut stored)?;
+        segments = stored.first_chunk().map_or(0, |&count| u64::from_le_bytes(count));
+        if stored != count_bytes(segments) {
+            return damaged("the header fails its checksum");
+        }
+    }
+    (0..segments).try_for_each(|_| read(&mut input))?;
+
+    // A checkpoint counts its segments only once they are safely on the disk. Of those that follow,
+    // a kill may have cut the last short.
+    let (counted, mut tail) = (input.bytes, Vec::new());
+    input.by_ref().take(LONGEST_TAIL).read_to_end(&mut tail)?;
+    if version == 1 && !tail.is_empty() {
+        return damaged("bytes follow its end");
+    }
+    let mut rest = &tail[..];
+    while RecordReader::is_whole_stream(rest) {
+        read(&mut rest)?;
+        segments += 1;
+    }
+    let bytes = counted + (tail.len() - rest.len()) as u64;
+    Ok(Extent { version, segments, bytes, digest: input.digest() })
+}
+
+/// Counts and checksums the bytes that pass through.
+struct Digesting<T> {
+    inner: T,
+    bytes: u64,
+    checksum: crc32fast::Hasher,
+}
+
+impl<T> Digesting<T> {
+    fn new(inner: T) -> Self {
+        Self { inner, bytes: 0, checksum: crc32fast::Hasher::new() }
+    }
+
+    fn add(&mut self, bytes: &[u8]) -> usize {
+        self.checksum.update(bytes);
+        self.bytes += bytes.len() as u64;
+        bytes.len()
+    }
+
+    fn digest(&self) -> u64 {
+        self.bytes << 32 | u64::from(self.checksum.clone().finalize())
+    }
+}
+
+impl<T: Read> Read for Digesting<T> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.inner.read(buffer).map(|count| self.add(&buffer[..count]))
+    }
+}
+
+impl<T: Write> Write for Digesting<T> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.inner.write(bytes).map(|count| self.add(&bytes[..count]))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner.flush()
+    }
+}

@@ -1,0 +1,138 @@
+//! The beginning and the end of a query.
+
+use std::sync::Arc;
+
+use super::{Setup, Solver};
+use super::plan::Settings;
+use super::query::{Knowledge, Query};
+use crate::control::{Job, Ledger, Limits, Stats};
+use crate::error::Error;
+use crate::game::Game;
+use crate::positions::Rules;
+use crate::values::Play;
+
+/// All that a solver holds whatever its game.
+pub(super) struct Session {
+    pub(super) settings: Settings,
+    pub(super) limits: Limits,
+    /// The job that the next query is part of.
+    pub(super) outer_job: Option<Job>,
+    pub(super) stats: Stats,
+    own_ledger: Arc<Ledger>,
+    /// Where the solver's knowledge is counted: its own, or that of the solver it works within.
+    ledger: Arc<Ledger>,
+    /// Whether the last query was stopped, by an error or by a panic in the game's code.
+    was_stopped: bool,
+}
+
+impl Session {
+    pub(super) fn new() -> Box<Self> {
+        let ledger = Arc::default();
+        Box::new(Self {
+            settings: Settings { play: Play::Normal, shortcuts: true, nearest_first: false },
+            limits: Limits::default(),
+            outer_job: None,
+            stats: Stats::default(),
+            own_ledger: Arc::clone(&ledger),
+            ledger,
+            was_stopped: false,
+        })
+    }
+
+    fn next_job(&mut self) -> Job {
+        self.outer_job.take().unwrap_or_else(|| Job::on_ledger(&self.limits, &self.own_ledger))
+    }
+
+    /// The next query's job, and whether that counts memory in another place than the last did.
+    fn begin(&mut self) -> (Job, bool) {
+        let job = self.next_job();
+        let earlier = std::mem::replace(&mut self.ledger, Arc::clone(job.ledger()));
+        (job, !Arc::ptr_eq(&earlier, &self.ledger))
+    }
+}
+
+impl<G: Game> Solver<G> {
+    pub(crate) fn rules(&self) -> Rules<'_, G> {
+        self.session.settings.rules(&self.game)
+    }
+
+    /// A job for saving. It is wanted most after a stop, so only the memory limit holds for it.
+    #[cfg(feature = "serde")]
+    pub(crate) fn side_job(&self) -> Job {
+        Job::on_ledger(&self.session.limits, &self.session.own_ledger).unstoppable()
+    }
+
+    pub(crate) fn ask<T>(
+        &mut self,
+        state: &G::State,
+        question: impl FnMut(&mut Query<'_, G>, &G::State) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        self.run(|query| query.ask(state, question))
+    }
+
+    /// Runs work that needs the game and the limits, but none of the solver's facts. It is told
+    /// whether it may use the game's hooks.
+    pub(crate) fn with_job<T>(
+        &mut self,
+        mut work: impl FnMut(&G, bool, &Job) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        self.run(|query| query.retry(|it| work(it.rules.game, it.rules.shortcuts, it.job)))
+    }
+
+    /// Runs one query.
+    pub(crate) fn run<T>(
+        &mut self,
+        question: impl FnOnce(&mut Query<'_, G>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let (mut question, mut answer) = (Some(question), None);
+        self.run_question(&mut |query| {
+            answer = question.take().map(|question| question(query)).transpose()?;
+            Ok(())
+        })?;
+        Ok(answer.expect("the question was answered"))
+    }
+
+    fn run_question(&mut self, question: super::checkpoint::Question<'_, G>) -> Result<(), Error> {
+        let Self { setup: Setup { game, session }, knowledge, checkpoint } = self;
+        let may_forget = session.outer_job.is_none() && checkpoint.is_none();
+        let (job, has_moved) = session.begin();
+        if has_moved {
+            *knowledge = None;
+        }
+        let rules = session.settings.rules(game);
+        let knowledge = knowledge.get_or_insert_with(|| Knowledge::new(rules));
+        // A stopped query leaves its stacks to the next, since freeing them would delay its error.
+        if std::mem::replace(&mut session.was_stopped, true) {
+            knowledge.release_stacks(&job);
+        }
+        knowledge.notes.pruning_pays = None;
+
+        let query = Query::new(rules, knowledge, &job);
+        let mut query = Query { may_forget, checkpoint: checkpoint.as_mut(), ..query };
+        let answer = job.check().and_then(|()| question(&mut query));
+        session.was_stopped = answer.is_err();
+        if let (Ok(()), Some(store)) = (&answer, &mut knowledge.store) {
+            store.release_stack(&job);
+        }
+        let saved = checkpoint.as_mut().map_or(Ok(()), |it| it.finish(rules, knowledge, &job));
+        session.stats = job.stats();
+        saved.and(answer)
+    }
+}
+
+impl<G> Setup<G> {
+    /// Runs a query that neither uses nor adds to what the solver knows.
+    pub(crate) fn run_apart<T>(&mut self, work: impl FnOnce(Rules<'_, G>, &Job) -> T) -> T {
+        let job = self.session.next_job();
+        let answer = work(self.session.settings.rules(&self.game), &job);
+        self.session.stats = job.stats();
+        answer
+    }
+}
+
+impl Settings {
+    fn rules<G>(self, game: &G) -> Rules<'_, G> {
+        let Self { play, shortcuts, nearest_first } = self;
+        Rules { game, play, shortcuts, nearest_first }
+    }
+}
