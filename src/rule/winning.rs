@@ -5,8 +5,8 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::digits::{Alphabet, Lists};
-use super::linear::{LARGEST_VALUE, narrowed};
 use super::linear::Sizes;
+use super::linear::{LARGEST_VALUE, narrowed};
 use super::meter::Meter;
 use super::proof::Moves;
 use crate::error::Error;

@@ -63,7 +63,11 @@ fn rules_print_as_a_person_would_say_them() {
             "a ^ b ^ c == 0, except at (0, 0, 0), (0, 1, 1), (1, 0, 1), (1, 1, 0), \
              and also at (0, 0, 1), (0, 1, 0), (1, 0, 0), (1, 1, 1)",
         ),
-        (WYTHOFF, Play::Normal, "a and b are ⌊nφ⌋ and ⌊nφ⌋ + n in either order, for a whole number n"),
+        (
+            WYTHOFF,
+            Play::Normal,
+            "a and b are ⌊nφ⌋ and ⌊nφ⌋ + n in either order, for a whole number n",
+        ),
         (
             two_wythoff,
             Play::Normal,
@@ -72,9 +76,18 @@ fn rules_print_as_a_person_would_say_them() {
         ("piles a, b; move to a - k, b; move to a, b - k", Play::Normal, "a == b"),
         ("piles n; move to n - k if k in {1, 3, 4}", Play::Normal, "n % 7 in {0, 2}"),
         ("piles n; move to n - k if k <= 30", Play::Misere, "n % 31 == 1"),
-        ("piles n if n <= 100; move to n + k if k <= 10", Play::Normal, "n % 11 == 1"),
-        ("piles a, b if a >= b and a >= 1; move to k, min(k, b) if k < a; move to a, k if k < b", Play::Normal, "a == b + 1"),
-        ("piles a, b; move to a - k, b if k <= 4; move to a, b - k if k <= 4", Play::Normal, "(a - b) % 5 == 0"),
+        ("piles n if n <= 200; move to n + k if k <= 10", Play::Normal, "n % 11 == 2"),
+        ("piles n; move to n - k if k <= 5", Play::Normal, "n % 6 == 0"),
+        (
+            "piles a, b if a >= b and a >= 1; move to k, min(k, b) if k < a; move to a, k if k < b",
+            Play::Normal,
+            "a == b + 1",
+        ),
+        (
+            "piles a, b; move to a - k, b if k <= 4; move to a, b - k if k <= 4",
+            Play::Normal,
+            "(a - b) % 5 == 0",
+        ),
         (
             A_THIRD,
             Play::Normal,
@@ -83,6 +96,8 @@ fn rules_print_as_a_person_would_say_them() {
     ] {
         assert_eq!(rule(text, play).to_string(), format!("a loss exactly when {expected}"));
     }
+    let few = rule("piles a, b; move to a - k, b - l if k + l >= 2", Play::Normal);
+    assert_eq!(few.to_string(), "a loss only at (0, 0), (0, 1), (1, 0)");
     assert_eq!(rule("piles n", Play::Normal).to_string(), "always a loss");
     assert_eq!(rule("piles n", Play::Misere).to_string(), "never a loss");
 }
@@ -105,7 +120,8 @@ fn a_formula_that_fails_only_beyond_the_small_cases_is_not_printed() {
 
 #[test]
 fn rules_of_every_kind_agree_with_the_search() {
-    let evening_out = "piles a, b; move to a - k, b + k if b + k < a; move to a + k, b - k if a + k < b";
+    let evening_out =
+        "piles a, b; move to a - k, b + k if b + k < a; move to a + k, b - k if a + k < b";
     let cases: [(&str, &[u64]); 11] = [
         (FERGUSON, &[12, 15]),
         (WYTHOFF, &[20, 17]),
@@ -131,7 +147,8 @@ fn the_rule_of_wythoffs_game_is_the_closed_form_at_any_size() {
     let mut solver = Solver::new(Wythoff);
     for (a, b) in [(HUGE, HUGE + 7), (HUGE, 3 * HUGE), (u64::MAX, 12_345), (u64::MAX, u64::MAX)] {
         let known = solver.winning_successors(&wythoff::Piles::new(a, b)).unwrap();
-        let mut known: Vec<Vec<u64>> = known.iter().map(|it| vec![it.first(), it.second()]).collect();
+        let mut known: Vec<Vec<u64>> =
+            known.iter().map(|it| vec![it.first(), it.second()]).collect();
         known.sort();
         assert_eq!(rule.winning_successors(&[a, b], usize::MAX).unwrap(), known);
         assert!(known.iter().all(|loss| rule.outcome(loss) == Some(Outcome::Loss)));

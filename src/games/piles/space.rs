@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::{PileGame, Position};
 use crate::control::Job;
 use crate::error::Error;
-use crate::rule::{Layout, Meter, Notation, Plan, Region, Sizes, index_in, narrowed, sizes_at, volume};
+use crate::rule::{
+    Layout, Meter, Notation, Plan, Region, Sizes, index_in, narrowed, sizes_at, volume,
+};
 use crate::solver::Solver;
 use crate::space::Space;
 use crate::table::Tabulation;

@@ -62,10 +62,26 @@ impl Automaton {
         Self::explore(alphabet, &vec![0; alphabet.piles], &mut step, &label, meter)
     }
 
-    /// The set of the one position in which every pile is empty.
-    pub(crate) fn origin(alphabet: Alphabet) -> Self {
-        let next = (0..2 * alphabet.letters).map(|at| u32::from(at > 0)).collect();
-        Self { alphabet, next, labels: vec![1, 0] }
+    /// The set of one position.
+    pub(crate) fn only(
+        sizes: &[u64],
+        alphabet: Alphabet,
+        meter: &mut Meter<'_>,
+    ) -> Result<Self, Error> {
+        let word = alphabet.word(sizes);
+        // How many letters of the word have been read. Empty after a wrong one.
+        let mut step = |read: &[u32], letter: usize, next: &mut Vec<u32>| match *read {
+            [0] if letter == 0 => next.push(0),
+            [read] if word.get(read as usize) == Some(&letter) => next.push(read + 1),
+            _ => {}
+        };
+        Self::explore(
+            alphabet,
+            &[0],
+            &mut step,
+            &|read| (read == [word.len() as u32]).into(),
+            meter,
+        )
     }
 
     /// The set of the words for which `keeps` holds, given whether each automaton accepts.

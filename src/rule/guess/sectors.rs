@@ -163,11 +163,11 @@ impl Sectors {
                 rays[ray].margin = rays[ray].margin.max(square.margin(steps[ray], steps[other]));
             }
         }
-        // The square must hold every position that others are reduced to, and show each step twice.
-        let out = |from: Point, ray: Ray, more: i64| plus(from, ray.margin + more, ray.step);
-        let corners = rays.windows(2).map(|pair| out(out([0, 0], pair[0], 1), pair[1], 1));
-        let mut needed = corners.chain(rays.iter().map(|&ray| out([0, 0], ray, 2)));
-        Ok(needed.all(|point| square.get(point).is_some()).then_some(Self { rays, square }))
+        // The square must hold every position that others are reduced to.
+        let out = |from: Point, ray: Ray| plus(from, ray.margin + 1, ray.step);
+        let mut corners = rays.windows(2).map(|pair| out(out([0, 0], pair[0]), pair[1]));
+        let holds_all = corners.all(|corner| square.get(corner).is_some());
+        Ok(holds_all.then_some(Self { rays, square }))
     }
 
     /// The number of positions that all others are reduced to.

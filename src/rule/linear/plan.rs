@@ -3,7 +3,7 @@
 use num_integer::Integer;
 use smallvec::SmallVec;
 
-use super::{Constraint, Form, Line, Overflow, Relation, System, index_in};
+use super::{Constraint, Form, LARGEST_VALUE, Line, Overflow, Relation, System, index_in};
 
 /// The tries in a row after which a search for the next solution may give up.
 const MOST_DEAD_ENDS: u64 = 1 << 20;
@@ -150,8 +150,9 @@ impl Progression {
         }
         let period = modulus / gain.gcd;
         self.next += self.step * i128::from((missing / gain.gcd * gain.x).rem_euclid(period));
-        self.step *= i128::from(period);
-        Some(())
+        // Only one value in range is left after a step this long, so a longer one need not be exact.
+        self.step = (self.step * i128::from(period)).min(2 * LARGEST_VALUE);
+        (self.next <= LARGEST_VALUE).then_some(())
     }
 }
 

@@ -71,7 +71,9 @@ pub(crate) fn solutions(
     alphabet: Alphabet,
     meter: &mut Meter<'_>,
 ) -> Result<Automaton, Error> {
-    let (all, origin) = (Automaton::numerals(alphabet, meter)?, Automaton::origin(alphabet));
+    // To the readers these are moves, which might as well all end in empty piles.
+    let origin = Automaton::only(&vec![0; alphabet.piles], alphabet, meter)?;
+    let all = Automaton::numerals(alphabet, meter)?;
     let mut readers = Reader::all(systems, alphabet, meter)?;
     Moves::new(&mut readers, &all, &origin, meter)?.sources(meter)
 }

@@ -8,12 +8,13 @@ use crate::rule::digits::{Alphabet, Automaton, Numeration};
 use crate::rule::linear::Sizes;
 use crate::rule::meter::Meter;
 use crate::rule::notation::Notation;
-use crate::rule::text::joined;
 use crate::rule::{Rule, guess, proof};
 
 /// Printing has no limits to obey, so it takes at most this many steps.
 const MOST_STEPS: u64 = 1 << 22;
 const MOST_EXCEPTIONS: usize = 8;
+/// A game with no more losses than this has them listed.
+const MOST_LISTED: usize = 16;
 
 /// The losses are the positions that meet all `clauses`, but for a few.
 struct Formula {
@@ -55,6 +56,11 @@ fn sentence(
         }
     }
     let small = Small::new(rule);
+    if small.losses.len() <= MOST_LISTED
+        && toggled(losses.clone(), &small.losses, meter)?.accepts_nothing()
+    {
+        return Ok(Some(format!("a loss only at {}", listed(&small.losses))));
+    }
     let thresholds = [0, 2, 4, 8, 16, 64].into_iter().filter(|&it| it <= small.reach / 4);
     // A few exceptions are plainer than one more clause.
     for most_clauses in [names.len(), names.len() + 1] {
@@ -101,24 +107,7 @@ impl Formula {
         if losses.is_empty() {
             return None;
         }
-        // Take each clause that rules out a further win, and then drop those that became needless.
-        let (mut clauses, mut left) = (Vec::new(), wins.clone());
-        for clause in clauses::common_to(&losses, piles, small.reach) {
-            let before = left.len();
-            left.retain(|sizes| clause.holds(sizes));
-            if left.len() < before {
-                clauses.push(clause);
-            }
-        }
-        if !left.is_empty() {
-            return None;
-        }
-        for at in (0..clauses.len()).rev() {
-            let clause = clauses.remove(at);
-            if wins.iter().any(|sizes| all_hold(&clauses, sizes)) {
-                clauses.insert(at, clause);
-            }
-        }
+        let clauses = fewest(clauses::common_to(&losses, piles, small.reach), &wins)?;
         let except = Vec::from_iter(small.wins.iter().filter(|it| all_hold(&clauses, it)).cloned());
         let also =
             Vec::from_iter(small.losses.iter().filter(|it| !all_hold(&clauses, it)).cloned());
@@ -145,11 +134,7 @@ impl Formula {
             };
             set = both(&set, &meeting, meter)?;
         }
-        for sizes in self.except.iter().chain(&self.also) {
-            let equations = names.iter().zip(sizes).map(|(name, size)| format!("{name} == {size}"));
-            let exception = meeting(&joined(equations, " and "), names, alphabet, meter)?;
-            set = set.combine(&exception, |meets, is_exception| meets != is_exception, meter)?;
-        }
+        let set = toggled(set, self.except.iter().chain(&self.also), meter)?;
         Ok(are_equal(losses, &set, meter)?.then(|| self.text(names)))
     }
 
@@ -170,6 +155,43 @@ impl Formula {
         }
         text
     }
+}
+
+/// A few of the `candidates` that together rule out all `wins`, the earlier ones by preference.
+fn fewest(candidates: Vec<Clause>, wins: &[&Sizes]) -> Option<Vec<Clause>> {
+    let is_enough = |clause: &&Clause| !wins.iter().any(|sizes| clause.holds(sizes));
+    if let Some(alone) = candidates.iter().find(is_enough).filter(|_| !wins.is_empty()) {
+        return Some(vec![alone.clone()]);
+    }
+    // Take each clause that rules out a further win, and then drop those that became needless.
+    let (mut clauses, mut left) = (Vec::new(), wins.to_vec());
+    for clause in candidates {
+        let before = left.len();
+        left.retain(|sizes| clause.holds(sizes));
+        if left.len() < before {
+            clauses.push(clause);
+        }
+    }
+    for at in (0..clauses.len()).rev() {
+        let clause = clauses.remove(at);
+        if wins.iter().any(|sizes| all_hold(&clauses, sizes)) {
+            clauses.insert(at, clause);
+        }
+    }
+    left.is_empty().then_some(clauses)
+}
+
+/// `set` with each of `positions` put in if it was out, and taken out if it was in.
+fn toggled<'a>(
+    mut set: Automaton,
+    positions: impl IntoIterator<Item = &'a Sizes>,
+    meter: &mut Meter<'_>,
+) -> Result<Automaton, Error> {
+    for sizes in positions {
+        let only = Automaton::only(sizes, set.alphabet, meter)?;
+        set = set.combine(&only, |was_in, is_toggled| was_in != is_toggled, meter)?;
+    }
+    Ok(set)
 }
 
 fn all_hold(clauses: &[Clause], sizes: &[u64]) -> bool {

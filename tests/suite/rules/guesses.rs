@@ -3,8 +3,8 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::Duration;
 
-use impartial::games::{FnGame, HeapGame, Octal, PileGame, Wythoff};
 use impartial::games::wythoff::Piles;
+use impartial::games::{FnGame, HeapGame, Octal, PileGame, Wythoff};
 use impartial::rule::Guess;
 use impartial::space::{Grid, Sorted};
 use impartial::{Error, Game, Limits, Nimber, Outcome, Solver, solve};
@@ -36,7 +36,8 @@ fn of_values(values: &[Nimber]) -> Option<Guess> {
 #[test]
 fn kayles_has_period_twelve() {
     let kayles = HeapGame::new(|n| {
-        (1..=n.min(2)).flat_map(move |taken| (0..=n - taken).map(move |left| [left, n - taken - left]))
+        (1..=n.min(2))
+            .flat_map(move |taken| (0..=n - taken).map(move |left| [left, n - taken - left]))
     });
     let guess = of_values(&kayles.values(200).unwrap()).unwrap();
     assert_eq!(
@@ -120,14 +121,16 @@ fn wythoffs_losses_and_nims_values_are_found_in_grids() {
 #[test]
 fn a_guess_keeps_to_the_positions_of_its_table() {
     let limits = Limits::default();
-    let mut solver = two_piles(|piles| nim(piles).iter().map(|&[a, b]| [a.min(b), a.max(b)]).collect());
+    let mut solver =
+        two_piles(|piles| nim(piles).iter().map(|&[a, b]| [a.min(b), a.max(b)]).collect());
     let table = solver.tabulate(Sorted::up_to([30, 30])).outcomes().unwrap();
     let guess = table.guess_rule(&limits).unwrap().unwrap();
     let outcomes = [[HUGE, HUGE], [5, HUGE], [HUGE, 5]].map(|piles| guess.outcome(&piles));
     assert_eq!(outcomes, [Some(Outcome::Loss), Some(Outcome::Win), None]);
 
     // The second pile is the most that may be taken, and each has another period.
-    let mut solver = two_piles(|&[a, most]| (a.saturating_sub(most)..a).map(|a| [a, most]).collect());
+    let mut solver =
+        two_piles(|&[a, most]| (a.saturating_sub(most)..a).map(|a| [a, most]).collect());
     let table = solver.tabulate(Grid::up_to([200, 4])).outcomes().unwrap();
     let guess = table.guess_rule(&limits).unwrap().unwrap();
     assert_eq!((guess.outcome(&[HUGE, 4]), guess.outcome(&[6, 5])), (Some(Outcome::Loss), None));
@@ -135,7 +138,10 @@ fn a_guess_keeps_to_the_positions_of_its_table() {
     let mut solver = Solver::new(parse::<PileGame>(FERGUSON));
     let table = solver.tabulate_piles(&[20, 20]).unwrap().outcomes().unwrap();
     let guess = table.guess_rule(&limits).unwrap().unwrap();
-    assert_eq!((guess.outcome(&[HUGE + 1, 1]), guess.outcome(&[0, 1])), (Some(Outcome::Loss), None));
+    assert_eq!(
+        (guess.outcome(&[HUGE + 1, 1]), guess.outcome(&[0, 1])),
+        (Some(Outcome::Loss), None)
+    );
 }
 
 #[test]

@@ -27,12 +27,16 @@ fn spelling_and_spacing_make_no_difference() {
         assert_eq!(game.to_string(), plain);
         assert_eq!(game.rules_id(), parse::<PileGame>(plain).rules_id());
     }
-    assert_ne!(parse::<PileGame>("piles n; move to n - 1").rules_id(), parse::<PileGame>("piles n; move to n - 2").rules_id());
+    assert_ne!(
+        parse::<PileGame>("piles n; move to n - 1").rules_id(),
+        parse::<PileGame>("piles n; move to n - 2").rules_id()
+    );
 }
 
 #[test]
 fn terms_and_conditions_mean_what_they_say() {
-    let one_pile = |text: &str, size: u64| successors(&format!("piles n; move to {text}"), &[size]).concat();
+    let one_pile =
+        |text: &str, size: u64| successors(&format!("piles n; move to {text}"), &[size]).concat();
     assert_eq!(one_pile("n - k if k % 2 == 1 or k in {2, 6}", 8), [1, 2, 3, 5, 6, 7]);
     assert_eq!(one_pile("n - k if not (k > 3 or k == 2)", 8), [5, 7]);
     assert_eq!(one_pile("n - k if k not in {1, 2} and (k + 1) * 2 <= n", 10), [6, 7]);
@@ -41,8 +45,13 @@ fn terms_and_conditions_mean_what_they_say() {
     assert_eq!(one_pile("(3 - n) / 4 + 5", 9), [3]);
     assert_eq!(one_pile("max(1, n / 3, n - 9)", 11), [3]);
     assert_eq!(one_pile("n - k", u64::MAX).len(), 50);
+    let moduli = [0, 2, 6, 8, 12, 14].map(|more| format!("k % {} == 5", 1_000_000_007 + more));
+    assert_eq!(one_pile(&format!("k if k < n and {}", moduli.join(" and ")), u64::MAX), [5]);
     assert_eq!(one_pile("n % 1_000_000_007", 3_000_000_022), [1]);
-    assert_eq!(successors("piles n if n == 3k + 5l; move to n - k", &[9]).concat(), [0, 3, 5, 6, 8]);
+    assert_eq!(
+        successors("piles n if n == 3k + 5l; move to n - k", &[9]).concat(),
+        [0, 3, 5, 6, 8]
+    );
 }
 
 #[test]
@@ -86,7 +95,8 @@ fn text_past_a_limit_is_refused() {
 
 #[test]
 fn every_prefix_of_a_text_is_a_game_or_an_error_in_the_rules() {
-    let text = "piles a, b if (a ≥ 1 or not b in {2}); move to a / 2, max(b - k, -1) if 1 <= (k) < 3";
+    let text =
+        "piles a, b if (a ≥ 1 or not b in {2}); move to a / 2, max(b - k, -1) if 1 <= (k) < 3";
     for (end, _) in text.char_indices() {
         let parsed = text[..end].parse::<PileGame>();
         assert!(matches!(parsed, Ok(_) | Err(Error::InvalidRules(_))), "{parsed:?}");

@@ -55,7 +55,9 @@ impl fmt::Display for Term {
         match self {
             Self::Number(number) => write!(f, "{number}"),
             Self::Name(name) => f.write_str(["a", "b", "k"][*name]),
-            Self::Binary(sign @ ("min" | "max"), left, right) => write!(f, "{sign}({left}, {right})"),
+            Self::Binary(sign @ ("min" | "max"), left, right) => {
+                write!(f, "{sign}({left}, {right})")
+            }
             Self::Binary(sign, left, right) => write!(f, "({left} {sign} {right})"),
         }
     }
@@ -95,7 +97,8 @@ struct RandomGame {
 }
 
 fn games(depth: u32) -> impl Strategy<Value = RandomGame> {
-    let moves = prop::collection::vec([terms(3, depth), terms(3, depth), conditions(3, depth)], 1..4);
+    let moves =
+        prop::collection::vec([terms(3, depth), terms(3, depth), conditions(3, depth)], 1..4);
     (conditions(2, 1), moves).prop_map(|(exists, moves)| RandomGame { exists, moves })
 }
 
@@ -104,7 +107,11 @@ impl RandomGame {
         let statement = |[a, b, condition]: &[Term; 3]| {
             format!("\nmove to a - {a}, b - {b} if k <= a + 2 and {condition}")
         };
-        format!("piles a, b if {}{}", self.exists, self.moves.iter().map(statement).collect::<String>())
+        format!(
+            "piles a, b if {}{}",
+            self.exists,
+            self.moves.iter().map(statement).collect::<String>()
+        )
     }
 
     fn has(&self, [a, b]: [i64; 2]) -> bool {
@@ -189,7 +196,8 @@ fn rules_agree_with_the_definition() {
         proved += 1;
         let (mut memo, mut losses) = (HashMap::new(), 0u32);
         for at in square(20) {
-            let outcome = random.has(at).then(|| Outcome::loss_if(random.is_lost(at, play, &mut memo)));
+            let outcome =
+                random.has(at).then(|| Outcome::loss_if(random.is_lost(at, play, &mut memo)));
             assert_eq!(rule.outcome(&sizes(at)), outcome, "{game}, {play:?}, at {at:?}");
             losses += u32::from(outcome == Some(Outcome::Loss));
         }

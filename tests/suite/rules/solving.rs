@@ -39,15 +39,24 @@ fn of_countless_winning_moves_it_gives_one_and_refuses_all() {
 
 #[test]
 fn the_route_changes_no_answer() {
-    for (text, play) in [(WYTHOFF, Play::Normal), (FERGUSON, Play::Normal), (FERGUSON, Play::Misere)] {
+    for (text, play) in
+        [(WYTHOFF, Play::Normal), (FERGUSON, Play::Normal), (FERGUSON, Play::Misere)]
+    {
         let (solver, huge) = start(text, &[HUGE, HUGE]);
         let game = solver.game().clone();
-        let (mut by_rule, mut by_search) = (solver.play(play), Solver::new(game.clone()).play(play));
+        let (mut by_rule, mut by_search) =
+            (solver.play(play), Solver::new(game.clone()).play(play));
         by_rule.outcome(&huge).unwrap();
         for piles in [[1, 1], [4, 7], [12, 18], [20, 9]] {
             let position = game.position(&piles).unwrap();
-            assert_eq!(by_rule.winning_successor(&position), by_search.winning_successor(&position));
-            assert_eq!(by_rule.winning_successors(&position), by_search.winning_successors(&position));
+            assert_eq!(
+                by_rule.winning_successor(&position),
+                by_search.winning_successor(&position)
+            );
+            assert_eq!(
+                by_rule.winning_successors(&position),
+                by_search.winning_successors(&position)
+            );
             assert_eq!(by_rule.grundy(&position), by_search.grundy(&position));
         }
     }
@@ -90,7 +99,8 @@ fn a_table_holds_only_positions_and_its_space_serves_other_games() {
     let table = solver.tabulate_piles(&[12, 12]).unwrap().outcomes().unwrap();
     assert_eq!((table.len(), table.losses().count()), (144, 36));
 
-    let (mut other, _) = start("piles a, b if a >= 1 and b >= 1; move to a - k, b; move to a, b - k", &[1, 1]);
+    let (mut other, _) =
+        start("piles a, b if a >= 1 and b >= 1; move to a - k, b; move to a, b - k", &[1, 1]);
     let values = other.tabulate(table.space()).values().unwrap();
     assert!(values.iter().all(|(at, value)| value == Nimber::new((at[0] - 1) ^ (at[1] - 1))));
     assert!(other.tabulate(table.space()).outcomes().unwrap().losses().all(|at| at[0] == at[1]));
