@@ -25,15 +25,20 @@ pub fn run() {
     );
     let few_moves = Subtraction::new([1_000_003, 1_700_021, 2_900_017]).unwrap();
     beside_no_shortcuts("three huge amounts, at 10^8", &few_moves, &100_000_000, Play::Normal);
-    beside_no_shortcuts("Wythoff at 300,500", &Wythoff, &Piles::new(300, 500), Play::Misere);
-    let short_proof = "30^29,1".parse().unwrap();
-    beside_no_shortcuts("Chomp 30^29,1", &Chomp, &short_proof, Play::Normal);
+    beside_no_shortcuts("Wythoff at 100,150", &Wythoff, &Piles::new(100, 150), Play::Misere);
+    let short_proof = "40^29,1".parse().unwrap();
+    beside_no_shortcuts("Chomp 40^29,1", &Chomp, &short_proof, Play::Normal);
 
+    let divisors: &'static [Vec<u64>] = proper_divisors().leak();
+    let pairs = move |heap: u64| {
+        let own: &'static [u64] = &divisors[heap as usize];
+        own.iter().enumerate().flat_map(move |(at, &a)| own[at..].iter().map(move |&b| [a, b]))
+    };
     compare(
         "a heap becomes two of its divisors, values to 10^6",
-        || HeapGame::new(pairs_of_divisors()).values(LARGEST_HEAP).unwrap(),
+        || HeapGame::new(pairs).values(LARGEST_HEAP).unwrap(),
         "the plain loop",
-        || plain_values(pairs_of_divisors()),
+        || plain_values(pairs),
     );
 
     let (left, right) = (Notakto { rows: 3, columns: 5 }, Notakto { rows: 4, columns: 4 });
@@ -54,25 +59,18 @@ fn beside_no_shortcuts<G: Game + Clone>(work: &str, game: &G, state: &G::State, 
 
 const LARGEST_HEAP: u64 = 1_000_000;
 
-/// The ways to replace a heap by two of its proper divisors above 1.
-fn pairs_of_divisors() -> impl Fn(u64) -> Vec<[u64; 2]> {
+/// For each heap, its divisors other than 1 and itself.
+fn proper_divisors() -> Vec<Vec<u64>> {
     let mut divisors: Vec<Vec<u64>> = vec![Vec::new(); LARGEST_HEAP as usize + 1];
     for divisor in 2..=LARGEST_HEAP {
         for multiple in (2 * divisor..=LARGEST_HEAP).step_by(divisor as usize) {
             divisors[multiple as usize].push(divisor);
         }
     }
-    move |heap| {
-        let own = &divisors[heap as usize];
-        let mut pairs = Vec::with_capacity(own.len() * (own.len() + 1) / 2);
-        for (at, &a) in own.iter().enumerate() {
-            pairs.extend(own[at..].iter().map(|&b| [a, b]));
-        }
-        pairs
-    }
+    divisors
 }
 
-fn plain_values(ways: impl Fn(u64) -> Vec<[u64; 2]>) -> Vec<Nimber> {
+fn plain_values<I: Iterator<Item = [u64; 2]>>(ways: impl Fn(u64) -> I) -> Vec<Nimber> {
     let (mut values, mut seen_at) = (Vec::<u32>::new(), vec![u64::MAX; 1 << 16]);
     for heap in 0..=LARGEST_HEAP {
         for [a, b] in ways(heap) {

@@ -125,6 +125,11 @@ impl Tally {
         if time < SLOW {
             return;
         }
+        // A second run keeps a stray pause from counting as a cliff.
+        let time = time.min(timed(&|| ours(Settings::DEFAULT)).1);
+        if time < SLOW {
+            return;
+        }
         self.slow += 1;
         let settings = Settings { time_limit: time, ..Settings::DEFAULT };
         let peers: [&dyn Fn() -> Answer; 3] = [
@@ -135,11 +140,7 @@ impl Tally {
         for (peer, worst) in peers.into_iter().zip(&mut self.worst) {
             let (Some(expected), peer_time) = timed(peer) else { continue };
             assert!(answer.is_none_or(|answer| answer == expected), "{work}");
-            let mut ratio = time.div_duration_f64(peer_time);
-            if ratio > worst.0.max(1.5) {
-                // A second run keeps a stray pause from counting as a cliff.
-                ratio = ratio.min(timed(&|| ours(Settings::DEFAULT)).1.div_duration_f64(peer_time));
-            }
+            let ratio = time.div_duration_f64(peer_time);
             if ratio > worst.0 {
                 *worst = (ratio, work.into());
             }

@@ -14,6 +14,7 @@ use crate::values::{Nimber, Outcome, Play};
 /// Take any number of stones from one of two piles, or the same number from both.
 ///
 /// The losses are (⌊kφ⌋, ⌊kφ⌋ + k) and their mirror images, tested in exact integer arithmetic.
+/// Under misère play (2, 2) and (0, 1) take the place of (0, 0) and (1, 2).
 /// Grundy values have no known closed form, and come from a table of all smaller piles.
 ///
 /// ```
@@ -36,8 +37,20 @@ fn lower(k: u64) -> Option<u128> {
     Some((k + (k * k).checked_mul(5)?.isqrt()) / 2)
 }
 
+/// The smaller pile of the one loss whose piles differ by `difference`.
+fn smaller_pile(difference: u64, play: Play) -> Option<u128> {
+    match (play, difference) {
+        (Play::Misere, 0) => Some(2),
+        (Play::Misere, 1) => Some(0),
+        _ => lower(difference),
+    }
+}
+
 /// The other pile of the one loss that has a pile of `size`, unless it is too large for a pile.
-fn partner(size: u64) -> Option<u128> {
+fn partner(size: u64, play: Play) -> Option<u128> {
+    if play == Play::Misere && size <= 2 {
+        return Some([1, 0, 2][size as usize]);
+    }
     let size = u128::from(size);
     // By bisection, the loss whose smaller pile, plus `weight` times the difference, is `size`.
     let find = |weight: u128| {
@@ -53,8 +66,6 @@ impl Game for Wythoff {
     type State = Piles;
 
     const NEVER_REPEATS: bool = true;
-
-    /// The engine does. The closed forms are for normal play, and check for it.
     const KNOWS_MISERE: bool = true;
 
     fn successors(&self, &piles: &Piles) -> impl Iterator<Item = Piles> {
@@ -83,8 +94,8 @@ impl Game for Wythoff {
     }
 
     fn known_outcome(&self, &Piles { first, second }: &Piles, play: Play) -> Option<Outcome> {
-        let lost = || lower(first.abs_diff(second)) == Some(first.min(second).into());
-        (play == Play::Normal).then(|| Outcome::loss_if(lost()))
+        let losing = smaller_pile(first.abs_diff(second), play);
+        Some(Outcome::loss_if(losing == Some(first.min(second).into())))
     }
 
     fn known_successors(
@@ -97,11 +108,11 @@ impl Game for Wythoff {
         let excess = |size: u64, target: Option<u128>| {
             target.filter(|&target| target < u128::from(size)).map(|target| size - target as u64)
         };
-        (value == Nimber::ZERO && play == Play::Normal).then(|| {
+        (value == Nimber::ZERO).then(|| {
             let mut takes = [
-                excess(second, partner(first)).map(|second| Take { first: 0, second }),
-                excess(first, partner(second)).map(|first| Take { first, second: 0 }),
-                excess(first.min(second), lower(first.abs_diff(second)))
+                excess(second, partner(first, play)).map(|second| Take { first: 0, second }),
+                excess(first, partner(second, play)).map(|first| Take { first, second: 0 }),
+                excess(first.min(second), smaller_pile(first.abs_diff(second), play))
                     .map(|n| Take { first: n, second: n }),
             ];
             // In the order of `moves`, which goes by the stones taken from the first pile.

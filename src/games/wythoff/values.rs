@@ -13,7 +13,7 @@ use crate::control::{Job, Reservation};
 use crate::error::Error;
 use crate::game::Engine;
 use crate::games::chomp::simd::with_simd;
-use crate::values::{Nimber, Outcome, Play};
+use crate::values::{Nimber, Play};
 
 const LANES: usize = 8;
 
@@ -181,10 +181,5 @@ impl Engine<Piles> for ValueEngine {
         }
         let table = self.grown(smaller, larger, job)?;
         Ok(self.table.insert(table).get(smaller, larger))
-    }
-
-    /// Only misère play asks. The search stops at the first loss, so it takes piles of any size.
-    fn outcome(&mut self, _: &Piles, _: &Job) -> Result<Option<Outcome>, Error> {
-        Ok(None)
     }
 }
