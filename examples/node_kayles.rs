@@ -129,7 +129,11 @@ fn solve_file(
     Ok(())
 }
 
-fn pick_vertices(graph: &NodeKayles, name: &dyn Fn(usize) -> String, args: &Args) -> common::Result {
+fn pick_vertices(
+    graph: &NodeKayles,
+    name: &dyn Fn(usize) -> String,
+    args: &Args,
+) -> common::Result {
     let edges: Vec<_> = graph.edges().collect();
     let game = if args.arcs { &graph.line_graph()? } else { graph };
 

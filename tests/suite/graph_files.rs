@@ -212,7 +212,8 @@ fn what_is_wrong_or_ambiguous_is_refused_with_its_line() {
     }
     assert!(matches!("# nothing".parse::<EdgeList>(), Err(Error::InvalidRules(_))));
     let many = Vec::from_iter((0..5000).map(|at| at.to_string())).join(" ");
-    for text in ["p edge 99999999999 0", ":~~~~~~~~", &format!("graph {{{{{many}}}--{{{many}}}}}")] {
+    for text in ["p edge 99999999999 0", ":~~~~~~~~", &format!("graph {{{{{many}}}--{{{many}}}}}")]
+    {
         assert!(matches!(text.parse::<EdgeList>(), Err(Error::TooLarge(_))));
     }
 }

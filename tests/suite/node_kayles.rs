@@ -1,6 +1,9 @@
+use std::collections::HashMap;
+use std::time::Duration;
+
 use impartial::games::node_kayles::Vertices;
 use impartial::games::{Cram, NodeKayles, Octal};
-use impartial::{Error, Game, NamedMoves, Nimber, Solver, grundy};
+use impartial::{Error, Game, NamedMoves, Nimber, Outcome, Solver, grundy};
 use proptest::prelude::*;
 
 use crate::poset::{assert_components, assert_invalid};
@@ -106,6 +109,93 @@ proptest! {
     }
 }
 
+/// The definition, for graphs too large to give the solver with its shortcuts off.
+fn mex_of_options(around: &[u128], set: u128, memo: &mut HashMap<u128, u64>) -> u64 {
+    if let Some(&value) = memo.get(&set) {
+        return value;
+    }
+    let picks = (0..around.len()).filter(|pick| set >> pick & 1 == 1);
+    let values = picks.map(|pick| mex_of_options(around, set & !around[pick], memo));
+    let value = values.fold(0u128, |reached, value| reached | 1 << value).trailing_ones().into();
+    memo.insert(set, value);
+    value
+}
+
+fn irregular_graphs() -> impl Strategy<Value = NodeKayles> {
+    prop_oneof![
+        random_graphs(30, 0.2),
+        random_graphs(36, 0.3),
+        random_graphs(64, 0.5),
+        random_graphs(65, 0.55),
+        random_graphs(128, 0.75),
+    ]
+}
+
+proptest! {
+    #![proptest_config(seeded(20))]
+
+    #[test]
+    fn irregular_graphs_match_the_definition(game in irregular_graphs()) {
+        let count = game.vertex_count();
+        let mut around: Vec<u128> = (0..count).map(|vertex| 1 << vertex).collect();
+        for (one, other) in game.edges() {
+            around[one] |= 1 << other;
+            around[other] |= 1 << one;
+        }
+        let (all, mut memo) = (u128::MAX >> (128 - count), HashMap::new());
+        let mut solver = Solver::new(&game);
+        prop_assert_eq!(solver.grundy(&game.start())?.get(), mex_of_options(&around, all, &mut memo));
+        let winning = Vec::from_iter((0..count).filter(|&pick| memo[&(all & !around[pick])] == 0));
+        prop_assert_eq!(solver.winning_moves(&game.start())?, winning);
+        #[cfg(feature = "serde")]
+        {
+            let (mut bytes, mut later) = (Vec::new(), Solver::new(&game));
+            solver.write_to(&mut bytes)?;
+            later.read_from(&bytes[..])?;
+            prop_assert_eq!((later.grundy(&game.start())?.get(), later.stats().positions), (memo[&all], 0));
+        }
+    }
+}
+
+/// Words of `length` letters, joined where they differ in one place, in a scrambled numbering.
+fn hamming(length: u32, letters: usize) -> NodeKayles {
+    let count = letters.pow(length);
+    let changes = move |word: usize| {
+        let places = (0..length).map(move |place| letters.pow(place));
+        places.flat_map(move |unit| (0..=word / unit % letters).map(move |by| word - by * unit))
+    };
+    let number = |word: usize| (word * 37 + 5) % count;
+    let edges = (0..count).flat_map(|word| changes(word).map(move |it| (number(word), number(it))));
+    NodeKayles::new(count, edges).unwrap()
+}
+
+#[test]
+fn a_mirror_is_found_among_very_many_symmetries() {
+    for (length, letters) in [(7, 2), (9, 2), (2, 12), (4, 4)] {
+        let game = hamming(length, letters);
+        let mut solver = Solver::new(&game).time_limit(Duration::from_secs(60));
+        assert_eq!((solver.grundy(&game.start()), solver.stats().positions), (Ok(Nimber::ZERO), 0));
+        let position = game.apply(&game.start(), &3).unwrap();
+        let answer = solver.winning_move(&position).unwrap().unwrap();
+        assert_eq!(solver.outcome(&game.apply(&position, &answer).unwrap()), Ok(Outcome::Loss));
+    }
+    // Here one vertex is its own image, and taking it leaves a mirrored position.
+    let game = hamming(5, 3);
+    let mut solver = Solver::new(&game).time_limit(Duration::from_secs(60));
+    assert_eq!(solver.outcome(&game.start()), Ok(Outcome::Win));
+}
+
+#[test]
+fn mirrors_of_very_symmetric_graphs_match_the_rules() {
+    let cliques = |count: usize, size: usize| {
+        let edges = (0..count * size).flat_map(|at| (at / size * size..at).map(move |it| (at, it)));
+        NodeKayles::new(count * size, edges).unwrap()
+    };
+    for game in [hamming(2, 5), hamming(2, 6), hamming(5, 2), cliques(4, 5), cliques(5, 4)] {
+        assert_same_moves(&game, &game.start());
+    }
+}
+
 fn check_known_values(most_queens: usize) {
     for [n, known] in known::<usize, 2>("node_kayles_queens") {
         if n <= most_queens {
@@ -187,13 +277,16 @@ fn bad_graphs_positions_and_moves_are_errors() {
 
 #[test]
 fn a_stop_leaves_the_solver_usable() {
-    for game in [NodeKayles::grid(9, 9).unwrap(), NodeKayles::queens(17, 17).unwrap()] {
+    let pairs = (0..64usize).flat_map(|one| (0..one).map(move |other| (one, other)));
+    let edges = pairs.filter(|(one, other)| (one * 64 + other).pow(3) % 1009 < 150);
+    let irregular = NodeKayles::new(64, edges).unwrap();
+    for game in [NodeKayles::grid(9, 9).unwrap(), NodeKayles::queens(17, 17).unwrap(), irregular] {
         let small = game.position(0..20).unwrap();
-        let mut solver = Solver::new(&game).time_limit(std::time::Duration::from_millis(300));
+        let mut solver = Solver::new(&game).time_limit(Duration::from_millis(300));
         solver = solver.memory_limit(4 << 20);
         let stopped = solver.grundy(&game.start());
         assert!(matches!(stopped, Err(Error::MemoryLimit { .. } | Error::TimeLimit { .. })));
-        solver = solver.time_limit(std::time::Duration::MAX);
+        solver = solver.time_limit(Duration::MAX);
         assert_eq!(solver.grundy(&small), Solver::new(&game).shortcuts(false).grundy(&small));
     }
 }

@@ -165,15 +165,49 @@ proptest! {
 }
 
 #[test]
-fn the_largest_forests_need_no_search() {
-    let choices: Vec<usize> = (0..32_767usize).map(|at| at * at % 1009).collect();
-    for (reach, upwards) in [(2, true), (2, false), (500, true), (500, false)] {
+fn large_forests_need_no_search() {
+    for (count, reach, upwards) in
+        [(1_000_000, 500, true), (100_000, 2, true), (100_000, 2, false), (100_000, 500, false)]
+    {
+        let choices: Vec<usize> = (1..count).map(|at: usize| at % 1009 * at % 1009).collect();
         let poset = forest(&choices, reach, upwards);
         let mut solver = Solver::new(&poset);
         let pick = solver.winning_move(&poset.start()).unwrap().unwrap();
         let left = poset.apply(&poset.start(), &pick).unwrap();
         assert_eq!((solver.grundy(&left), solver.stats().positions), (Ok(Nimber::ZERO), 0));
     }
+}
+
+#[test]
+fn only_a_forest_may_be_very_large() {
+    let count = 40_001usize;
+    let loners = Poset::new(0..count, []).unwrap();
+    assert_eq!(Solver::new(&loners).winning_moves(&loners.start()).unwrap().len(), count);
+    let few = loners.position([0, 5, count - 1]).unwrap();
+    assert_eq!(Solver::new(&loners).play(Play::Misere).outcome(&few), Ok(impartial::Outcome::Loss));
+
+    // Relations that follow from the others change nothing.
+    let tree = Poset::new(0..count, (1..count).flat_map(|at| [(at - 1, at), (at / 2, at)])).unwrap();
+    assert_eq!(Solver::new(&tree).grundy(&tree.start()), Ok(Nimber::new(count as u64)));
+    assert_ne!(tree.rules_id(), loners.rules_id());
+
+    let diamond = Poset::new(0..count, [(0, 1), (0, 2), (1, 3), (2, 3)]);
+    assert!(matches!(diamond, Err(Error::TooLarge(_))));
+}
+
+/// The options of the chain's upper elements fill more than 64 words of a set of values.
+#[test]
+fn a_long_chain_over_a_fork_has_the_mex_of_its_options() {
+    let count = 4500usize;
+    let poset = Poset::new(0..count, (1..count - 1).map(|at| (at, at + 1)).chain([(0, 2)])).unwrap();
+    // Picking a fork's end leaves 1, and any other pick leaves the fork under a shorter chain.
+    let mut options = std::collections::BTreeSet::from([0, 1]);
+    let mut value = 0;
+    for _ in 2..count {
+        value = (value..).find(|value| !options.contains(value)).unwrap();
+        options.insert(value);
+    }
+    assert_eq!(Solver::new(&poset).grundy(&poset.start()), Ok(Nimber::new(value)));
 }
 
 /// Every kind of query refuses `state`, with the hooks on or off.

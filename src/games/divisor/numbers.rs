@@ -7,6 +7,7 @@ use num_integer::Integer;
 use smallvec::SmallVec;
 
 use crate::error::Error;
+use crate::games::support::sorting::sorted_by;
 use crate::games::support::text::{Text, serde_as_text, write_list};
 
 /// The first and the last of some consecutive numbers.
@@ -46,10 +47,9 @@ impl Numbers {
         Self::from_runs(numbers.into_iter().map(|number| (number, number)).collect())
     }
 
-    fn from_runs(mut unsorted: Vec<Run>) -> Result<Self, Error> {
-        unsorted.sort_unstable();
+    fn from_runs(unsorted: Vec<Run>) -> Result<Self, Error> {
         let mut runs = SmallVec::<[Run; 6]>::new();
-        for (first, last) in unsorted {
+        for (first, last) in sorted_by(&unsorted, |run| run.0.into()) {
             match runs.last_mut() {
                 _ if first == 0 => {
                     return Err(Error::InvalidPosition(

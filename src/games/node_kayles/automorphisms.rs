@@ -3,11 +3,17 @@
 //! Each symmetry is checked against the edges. One that is missed only costs time in the search,
 //! so this never backtracks, and gives up after a fixed amount of work.
 
-use foldhash::HashSet;
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
 
+use super::colours::{Colours, Refiner, by_colour, coloured, is_own_inverse, summary};
+use super::mirror::{best_mirror, touching};
 use crate::games::support::bit_set::BitSet;
 use crate::games::support::erasing::Permutation;
+use crate::games::support::sorting::sorted_by;
 
+/// Each costs a little at every position.
+const MOST_MIRRORS: usize = 2;
 /// Enough for the longest cycle.
 const LARGEST_ORDER: usize = 2048;
 /// In looks at one vertex or edge.
@@ -16,43 +22,53 @@ const MOST_STEPS: usize = 1 << 25;
 /// A group of symmetries, listed in full.
 pub(super) struct Group {
     /// The identity comes first.
-    pub(super) elements: Vec<Permutation>,
+    pub(super) elements: IndexSet<Permutation, RandomState>,
+    /// Symmetries that are their own inverse, the most useful first. They need not be elements.
+    pub(super) mirrors: Vec<Permutation>,
     /// The first so many elements are a subgroup.
     subgroup_orders: Vec<usize>,
     generators: Vec<Permutation>,
 }
 
 /// `first`, and then `second`.
-pub(super) fn compose(first: &Permutation, second: &Permutation) -> Permutation {
+fn compose(first: &Permutation, second: &Permutation) -> Permutation {
     first.iter().map(|&vertex| second[usize::from(vertex)]).collect()
 }
 
 impl Group {
     /// The symmetries of the graph, or a subgroup if they are very many.
     pub(super) fn of(around: &[BitSet]) -> Self {
-        let identity = (0..around.len() as u16).collect();
-        let mut group =
-            Self { elements: vec![identity], subgroup_orders: vec![1], generators: Vec::new() };
-        let neighbours = around.iter().map(|set| set.iter().collect()).collect();
-        // Running out of steps leaves the subgroup found so far.
-        _ = Finder { around, neighbours, steps_left: MOST_STEPS }.search(&mut group);
+        let mut group = Self {
+            elements: IndexSet::from_iter([(0..around.len() as u16).collect()]),
+            mirrors: Vec::new(),
+            subgroup_orders: vec![1],
+            generators: Vec::new(),
+        };
+        // Running out of steps or of room leaves the subgroup found so far.
+        let is_whole = Refiner::new(around, MOST_STEPS).search(&mut group).is_some();
+        let mut mirrors = Vec::from_iter((!is_whole).then(|| best_mirror(around)).flatten());
+        mirrors.extend(group.elements.iter().skip(1).filter(|it| is_own_inverse(it)).cloned());
+        group.mirrors = sorted_by(&mirrors, |mirror| touching(around, mirror) as u64);
+        group.mirrors.truncate(MOST_MIRRORS);
         group
     }
 
-    pub(super) fn subgroup_within(&self, most: usize) -> &[Permutation] {
-        let order = self.subgroup_orders.iter().rfind(|&&order| order <= most);
-        &self.elements[..*order.unwrap_or(&1)]
+    /// The order of the largest subgroup that the first `most` elements hold.
+    pub(super) fn order_within(&self, most: usize) -> usize {
+        self.subgroup_orders.iter().copied().rfind(|&order| order <= most).unwrap_or(1)
     }
 
     /// `None`, and no change, if the group would grow too large.
     fn extend(&mut self, generator: Permutation) -> Option<()> {
-        self.generators.push(generator);
-        let mut seen: HashSet<_> = self.elements.iter().cloned().collect();
         let (old_order, mut done) = (self.elements.len(), 0);
+        // A larger group is at least twice as large.
+        (2 * old_order <= LARGEST_ORDER).then_some(())?;
+        self.generators.push(generator);
         while done < self.elements.len() {
-            for generator in &self.generators {
-                let product = compose(&self.elements[done], generator);
-                self.elements.extend(seen.insert(product.clone()).then_some(product));
+            // The old generators lead from an old element to another.
+            let skipped = if done < old_order { self.generators.len() - 1 } else { 0 };
+            for generator in &self.generators[skipped..] {
+                self.elements.insert(compose(&self.elements[done], generator));
             }
             if self.elements.len() > LARGEST_ORDER {
                 self.elements.truncate(old_order);
@@ -65,9 +81,6 @@ impl Group {
     }
 }
 
-/// For each vertex, a hash of what tells it apart from the others.
-type Colours = Vec<u64>;
-
 /// One step on the way to giving each vertex a colour of its own.
 struct Level {
     before: Colours,
@@ -76,40 +89,13 @@ struct Level {
     summary: u64,
 }
 
-/// The same on every platform, since the numbering of packed positions follows from it.
-fn mix(colour: u64) -> u64 {
-    let product = u128::from(colour ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
-    product as u64 ^ (product >> 64) as u64
-}
-
-fn summary(colours: &Colours) -> u64 {
-    colours.iter().fold(0, |sum, &colour| sum.wrapping_add(colour))
-}
-
-fn by_colour(colours: &Colours) -> Vec<usize> {
-    let mut vertices: Vec<_> = (0..colours.len()).collect();
-    vertices.sort_by_key(|&vertex| colours[vertex]);
-    vertices
-}
-
-fn coloured(colours: &Colours, colour: u64) -> impl Iterator<Item = usize> {
-    (0..colours.len()).filter(move |&vertex| colours[vertex] == colour)
-}
-
-/// Its methods return `None` once the steps have run out.
-struct Finder<'a> {
-    around: &'a [BitSet],
-    neighbours: Vec<Vec<usize>>,
-    steps_left: usize,
-}
-
-impl Finder<'_> {
+impl Refiner<'_> {
     fn search(&mut self, group: &mut Group) -> Option<()> {
-        let (mut colours, mut levels) = (self.refine(vec![0; self.around.len()])?, Vec::new());
+        let (mut colours, mut levels) = (self.first_colours()?, Vec::new());
         while let Some(&[fixed, _]) =
             by_colour(&colours).windows(2).find(|pair| colours[pair[0]] == colours[pair[1]])
         {
-            let after = self.fix(&colours, fixed)?;
+            let after = self.fix(&colours, &[fixed])?;
             levels.push(Level { before: colours, fixed, summary: summary(&after) });
             colours = after;
         }
@@ -137,7 +123,7 @@ impl Finder<'_> {
         'levels: for (depth, level) in levels.iter().enumerate() {
             let alike = coloured(&colours, level.before[level.fixed]);
             for vertex in Vec::from_iter(alike.filter(|&vertex| depth > 0 || vertex == image)) {
-                let after = self.fix(&colours, vertex)?;
+                let after = self.fix(&colours, &[vertex])?;
                 if summary(&after) == level.summary {
                     colours = after;
                     continue 'levels;
@@ -146,35 +132,5 @@ impl Finder<'_> {
             return Some(Colours::new());
         }
         Some(colours)
-    }
-
-    fn fix(&mut self, colours: &Colours, vertex: usize) -> Option<Colours> {
-        let mut colours = colours.clone();
-        colours[vertex] = mix(!colours[vertex]);
-        self.refine(colours)
-    }
-
-    /// Tells vertices apart by their neighbours' colours, for as long as that splits any class.
-    fn refine(&mut self, mut colours: Colours) -> Option<Colours> {
-        let steps: usize = self.neighbours.iter().map(|list| list.len() + 8).sum();
-        let mut classes = 0;
-        loop {
-            self.steps_left = self.steps_left.checked_sub(steps)?;
-            let recolour = |(own, list): (&u64, &Vec<usize>)| {
-                mix(list.iter().fold(mix(*own), |sum, &other| sum.wrapping_add(colours[other])))
-            };
-            colours = colours.iter().zip(&self.neighbours).map(recolour).collect();
-            let count = colours.iter().collect::<HashSet<_>>().len();
-            if std::mem::replace(&mut classes, count) >= count {
-                return Some(colours);
-            }
-        }
-    }
-
-    fn keeps_edges(&self, symmetry: &Permutation) -> bool {
-        self.neighbours.iter().zip(symmetry).all(|(list, &image)| {
-            let around = &self.around[usize::from(image)];
-            list.iter().all(|&other| around.contains(symmetry[other].into()))
-        })
     }
 }

@@ -2,16 +2,23 @@
 //!
 //! A position here is some vertices beside a Nim heap, and the only question is who wins. The value
 //! of the vertices is the heap that makes a loss. Small positions are searched [on the
-//! spot](super::small), which keeps their outcome but not their value.
+//! spot](super::small), which keeps their outcome but not their value. Each larger heap costs
+//! several times more, so [`Exhaustive`] takes over where it can.
+
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
 
 use super::small;
 use super::vertices::Vertices;
 use crate::control::Job;
 use crate::error::Error;
-use crate::game::Game;
+use crate::game::{Engine, Game};
 use crate::games::support::adapter::Packed;
 use crate::games::support::bit_set::BitSet;
-use crate::games::support::erasing::{Labels, Links, NormalForm, Symmetries};
+use crate::games::support::erasing::{
+    BesideHeap, Exhaustive, Labels, Mirror, NormalForm, Symmetries, masks,
+};
+use crate::games::support::sorting::sorted_by;
 use crate::games::support::words::Set;
 use crate::solver::Solver;
 use crate::values::{Known, Nimber, Outcome, Play};
@@ -21,6 +28,16 @@ const WORDS: usize = 6;
 pub(super) const MOST_VERTICES: usize = 64 * WORDS;
 
 type Position = (Set<WORDS>, u16);
+
+impl BesideHeap for Position {
+    fn vertices(&self) -> BitSet {
+        self.0.vertices()
+    }
+
+    fn heap(&self) -> Nimber {
+        Nimber::new(self.1.into())
+    }
+}
 
 const OVER: Position = (Set::EMPTY, 0);
 
@@ -55,20 +72,29 @@ pub(super) fn suits(around: &[BitSet], position: &BitSet) -> bool {
 pub(super) struct Dense {
     labels: Labels,
     around: Vec<Set<WORDS>>,
-    links: Links<WORDS>,
+    mirrors: Vec<Mirror<WORDS>>,
     normal_form: NormalForm<WORDS>,
+    is_irregular: bool,
 }
 
 impl Dense {
     pub(super) fn new(
         labels: &[u32],
-        joins: impl Fn(u32, u32) -> bool,
+        joins: &dyn Fn(u32, u32) -> bool,
         symmetries: &Symmetries,
     ) -> Self {
-        let labels = Labels::new(labels);
-        let around = labels.masks(joins);
-        let links = Links::new(&around, symmetries);
-        Self { labels, around, links, normal_form: NormalForm::new(symmetries) }
+        let around: Vec<Set<WORDS>> = masks(labels, joins).iter().map(Set::from).collect();
+        Self {
+            labels: Labels::new(labels),
+            mirrors: Mirror::all(&around, &symmetries.mirrors),
+            around,
+            normal_form: NormalForm::new(symmetries),
+            is_irregular: symmetries.are_few(),
+        }
+    }
+
+    fn is_mirrored(&self, set: Set<WORDS>) -> bool {
+        self.mirrors.iter().any(|mirror| mirror.reflects(set))
     }
 
     /// The same value, since two vertices with no neighbour cancel. Every subset of them would be searched.
@@ -125,7 +151,14 @@ impl Game for Dense {
     }
 
     fn known_outcome(&self, &(set, heap): &Position, _: Play) -> Option<Outcome> {
-        (set.is_empty() || self.links.is_mirrored(set)).then_some(Outcome::loss_if(heap == 0))
+        (set.is_empty() || self.is_mirrored(set)).then_some(Outcome::loss_if(heap == 0))
+    }
+
+    fn engine(&self, _: Play) -> Option<Box<dyn Engine<Position>>> {
+        // Symmetries make the search here faster, and values tend to be smaller with them.
+        let least_wide_heap = if self.is_irregular { 2 } else { 6 };
+        let around = self.around.iter().map(Set::vertices).collect();
+        Some(Box::new(Exhaustive::new(around, least_wide_heap)))
     }
 }
 
@@ -140,6 +173,10 @@ impl Packed<Vertices> for Dense {
 
     fn grundy(solver: &mut Solver<Self>, vertices: &Vertices, job: &Job) -> Result<Nimber, Error> {
         let (set, mut value) = (solver.game().labels.pack(vertices), 0);
+        // This has the engine find the value of one word, which spares the search for heap 0.
+        if set.len() <= 64 && has_value(solver, set, 1, job)? {
+            return Ok(Nimber::new(1));
+        }
         while !has_value(solver, set, value, job)? {
             value += 1;
         }
@@ -168,9 +205,9 @@ impl Packed<Vertices> for Dense {
     ) -> Result<Option<Vec<Vertices>>, Error> {
         let game = solver.game();
         let set = game.labels.pack(vertices);
-        let mut options: Vec<_> = game.picks(set).collect();
-        options.sort_by_key(|&left| (!game.links.is_mirrored(left), left.len(), left));
-        options.dedup();
+        let distinct: IndexSet<Set<WORDS>, RandomState> = game.picks(set).collect();
+        let cost = |&left: &Set<WORDS>| if game.is_mirrored(left) { 0 } else { left.len().into() };
+        let mut options = sorted_by(&Vec::from_iter(distinct), cost);
         // One search, which may be known already, can show that no move keeps this value.
         if at_most == 1 && has_value(solver, set, value.get(), job)? {
             options.clear();

@@ -6,6 +6,7 @@ use crate::error::Error;
 /// # Families of graphs
 ///
 /// The cells of a board are numbered row by row: `row * columns + column`, each counted from 0.
+/// Each of these fails with [`Error::TooLarge`] past [`MOST_VERTICES`](Self::MOST_VERTICES).
 impl NodeKayles {
     /// Vertices in a row. This is Dawson's chess.
     pub fn path(vertices: usize) -> Result<Self, Error> {
@@ -32,7 +33,7 @@ impl NodeKayles {
         Self::board(rows, columns, |down, across| down * across == 2)
     }
 
-    /// The generalized Petersen graph P(n, k), for 1 ≤ k < n / 2.
+    /// The generalized Petersen graph P(n, k), for 1 ≤ k < n / 2. Any other k is an error.
     ///
     /// The vertices `0..n` form a cycle. Vertex `n + i` is joined to `i`, and to the inner vertices
     /// `k` steps either way.

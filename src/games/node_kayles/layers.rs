@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::automorphisms::{Group, compose};
+use super::automorphisms::Group;
 use crate::games::support::bit_set::BitSet;
 use crate::games::support::erasing::{Layers, Permutation, Symmetries};
+use crate::games::support::sorting::sorted_by;
 
 /// Each costs a pass over every part that is looked up.
 const MOST_IMAGES: usize = 64;
@@ -27,12 +28,9 @@ pub(super) fn layered(around: &[BitSet], group: &Group) -> (Vec<u32>, Symmetries
 /// The same, with the vertices as they are.
 pub(super) fn unlayered(group: &Group) -> (Vec<u32>, Symmetries) {
     let labels = group.elements[0].iter().map(|&vertex| vertex.into()).collect();
-    let images = group.subgroup_within(MOST_IMAGES)[1..].to_vec();
-    (labels, Symmetries { layers: None, images, involutions: involutions(&group.elements) })
-}
-
-fn involutions(elements: &[Permutation]) -> Vec<Permutation> {
-    elements[1..].iter().filter(|it| compose(it, it) == elements[0]).cloned().collect()
+    let subgroup = group.elements.iter().take(group.order_within(MOST_IMAGES));
+    let images = subgroup.skip(1).cloned().collect();
+    (labels, Symmetries { layers: None, images, mirrors: group.mirrors.clone() })
 }
 
 /// `None` if layers would merge fewer positions than they give up.
@@ -61,9 +59,10 @@ fn along(tracks: &Tracks, wrap: bool, group: &Group) -> Option<(Vec<u32>, Symmet
     // Moves along a strip merge only the parts that are shorter than it.
     let reach = if wrap { count } else { count / stride };
     let merged = (images.len() + 1) * reach.max(1);
-    (images.len() < MOST_IMAGES && merged >= group.subgroup_within(MOST_IMAGES).len()).then(|| {
+    (images.len() < MOST_IMAGES && merged >= group.order_within(MOST_IMAGES)).then(|| {
         let layers = Some(Layers { stride, count, wrap });
-        let symmetries = Symmetries { layers, images, involutions: involutions(&elements) };
+        let mirrors = group.mirrors.iter().map(renumbered).collect();
+        let symmetries = Symmetries { layers, images, mirrors };
         (labels.iter().map(|&vertex| vertex as u32).collect(), symmetries)
     })
 }
@@ -94,7 +93,12 @@ fn ring(around: &[BitSet], group: &Group) -> Option<Tracks> {
         let apart = |vertex: usize| !around[vertex].contains(turn[vertex].into());
         (distance[usize::from(turn[0])], (0..around.len()).filter(|&vertex| apart(vertex)).count())
     };
-    turns.sort_by_cached_key(|&(length, turn)| (std::cmp::Reverse(length), moved(turn)));
+    // The longest first, and of those the one that moves vertices least.
+    let turns = sorted_by(&turns, |&(length, turn)| {
+        let (distance, apart) = moved(turn);
+        let shortness = (around.len() - length) as u64;
+        shortness << 32 | (distance.min(around.len()) << 16 | apart) as u64
+    });
     turns.into_iter().take(MOST_IMAGES).find_map(|(_, turn)| cycles(turn))
 }
 
@@ -102,10 +106,9 @@ fn ring(around: &[BitSet], group: &Group) -> Option<Tracks> {
 fn breadth_first(around: &[BitSet], first: usize) -> Vec<usize> {
     let (mut order, mut seen, mut done) = (vec![first], BitSet::of([first]), 0);
     while let Some(&vertex) = order.get(done) {
-        let known = order.len();
-        order.extend(around[vertex].without(&seen).iter());
+        let new = Vec::from_iter(around[vertex].without(&seen).iter());
         // This lists each level of a grid from one side to the other, whatever its numbering.
-        order[known..].sort_by_cached_key(|&new| around[new].intersection(&seen).len());
+        order.extend(sorted_by(&new, |&it| around[it].intersection(&seen).len() as u64));
         (seen, done) = (seen.union(&around[vertex]), done + 1);
     }
     order

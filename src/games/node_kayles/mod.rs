@@ -1,9 +1,11 @@
 //! Node Kayles: taking vertices, with their neighbours, from a graph.
 
 mod automorphisms;
+mod colours;
 mod dense;
 mod families;
 mod layers;
+mod mirror;
 mod packing;
 mod small;
 mod vertices;
@@ -47,7 +49,8 @@ impl NodeKayles {
 
     /// The game on the vertices `0..vertices`, with these undirected edges.
     ///
-    /// Repeated edges and loops change nothing. An edge to a vertex out of range is an error.
+    /// Repeated edges and loops change nothing. Fails on an edge to a vertex out of range, and
+    /// with more than [`MOST_VERTICES`](Self::MOST_VERTICES).
     pub fn new(
         vertices: usize,
         edges: impl IntoIterator<Item = (usize, usize)>,
@@ -75,7 +78,7 @@ impl NodeKayles {
     /// The game on any petgraph graph, whose edges count in both directions.
     ///
     /// Vertices are numbered in the order of `node_identifiers`. For a `petgraph::Graph`, those
-    /// are its node indices.
+    /// are its node indices. Fails if they are more than [`MOST_VERTICES`](Self::MOST_VERTICES).
     ///
     /// ```
     /// use impartial::games::NodeKayles;

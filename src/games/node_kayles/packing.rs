@@ -50,7 +50,7 @@ impl Packer for GraphPacker {
             )),
             Density::Dense => {
                 let (labels, symmetries) = unlayered(&group);
-                builder.solver(Dense::new(&labels, joins, &symmetries))
+                builder.solver(Dense::new(&labels, &joins, &symmetries))
             }
         }
     }

@@ -1,19 +1,18 @@
 //! Making a poset from relations, from a box or from a number.
 
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
 use std::fmt::Debug;
 use std::hash::Hash;
+use std::sync::Arc;
 
-use super::{MOST_ELEMENTS, Poset};
+use foldhash::HashMap;
+
+use super::links::sort_upwards;
+use super::order::Order;
+use super::{MOST_ELEMENTS, MOST_SEARCHED, Poset, too_many};
 use crate::error::{Error, abridged};
-use crate::games::support::bit_set::BitSet;
+use crate::games::support::sorting::sorted_by;
 
-fn too_many() -> Error {
-    Error::TooLarge(format!("a poset takes at most {MOST_ELEMENTS} elements; use a smaller one"))
-}
-
-fn invalid(element: &impl Debug, problem: &str) -> Error {
+fn invalid(element: &dyn Debug, problem: &str) -> Error {
     Error::InvalidRules(format!("{} {problem}", abridged(format_args!("{element:?}"))))
 }
 
@@ -21,7 +20,7 @@ impl<T: Clone + Eq + Hash + Debug> Poset<T> {
     /// The order on `elements` that follows from `relations`, each given as `(lower, upper)`.
     ///
     /// A repeated or unlisted element is an error, and so are relations that form a cycle. An
-    /// element below itself counts as a cycle.
+    /// element below itself counts as a cycle. Too many elements give [`Error::TooLarge`].
     pub fn new(
         elements: impl IntoIterator<Item = T>,
         relations: impl IntoIterator<Item = (T, T)>,
@@ -30,79 +29,50 @@ impl<T: Clone + Eq + Hash + Debug> Poset<T> {
         if given.len() > MOST_ELEMENTS {
             return Err(too_many());
         }
-        let mut index_of = HashMap::new();
-        for (index, element) in given.iter().enumerate() {
+        let mut index_of: HashMap<T, u32> = HashMap::default();
+        index_of.reserve(given.len());
+        for (element, index) in given.iter().zip(0..) {
             if index_of.insert(element.clone(), index).is_some() {
                 return Err(invalid(element, "is listed twice; list each element once"));
             }
         }
-        let (mut above, mut below) = (vec![Vec::new(); given.len()], vec![Vec::new(); given.len()]);
+        let index = |element: T| match index_of.get(&element) {
+            Some(&index) => Ok(index),
+            None => Err(invalid(&element, "is in a relation but not among the elements; list it")),
+        };
+        let mut pairs: Vec<(u32, u32)> = Vec::new();
         for (lower, upper) in relations {
-            let index = |element| {
-                let unlisted =
-                    || invalid(element, "is in a relation but not among the elements; list it");
-                index_of.get(element).copied().ok_or_else(unlisted)
-            };
-            above[index(&lower)?].push(index(&upper)?);
-            below[index(&upper)?].push(index(&lower)?);
+            pairs.push((index(lower)?, index(upper)?));
         }
 
-        let order = sort_upwards(&above, &below).map_err(|index| {
+        let upwards = sort_upwards(given.len(), &pairs).map_err(|index| {
             invalid(&given[index], "lies on a cycle of relations; remove one of them")
         })?;
-        let mut place = vec![0; order.len()];
-        order.iter().enumerate().for_each(|(at, &index)| place[index] = at);
-        let cones = closure(order.iter().rev(), &above, &place);
-        let mut comparable = closure(order.iter(), &below, &place);
-        comparable.iter_mut().zip(&cones).for_each(|(lower, cone)| *lower = cone.union(lower));
-        index_of.values_mut().for_each(|index| *index = place[*index]);
-        Ok(Self {
-            elements: order.into_iter().map(|index| given[index].clone()).collect(),
-            index_of,
-            cones,
-            comparable,
-        })
+        let (order, places) = renumbered(&upwards, pairs)?;
+        index_of.values_mut().for_each(|index| *index = places[*index as usize]);
+        let elements = upwards.into_iter().map(|index| given[index].clone()).collect();
+        Ok(Self { elements, index_of, order })
     }
 }
 
-/// By place: each element and all that `links` lead to. `indices` has an element after its links.
-fn closure<'a>(
-    indices: impl Iterator<Item = &'a usize>,
-    links: &[Vec<usize>],
-    place: &[usize],
-) -> Vec<BitSet> {
-    let mut reached = vec![BitSet::default(); place.len()];
-    for &index in indices {
-        let add = |all: BitSet, at| if all.contains(at) { all } else { all.union(&reached[at]) };
-        let linked = links[index].iter().map(|&other| place[other]);
-        reached[place[index]] = linked.fold(BitSet::of([place[index]]), add);
+/// The order on the places in `upwards`, and the place of each index.
+fn renumbered(
+    upwards: &[usize],
+    mut relations: Vec<(u32, u32)>,
+) -> Result<(Arc<Order>, Vec<u32>), Error> {
+    let mut places = vec![0; upwards.len()];
+    upwards.iter().zip(0..).for_each(|(&index, place)| places[index] = place);
+    for (lower, upper) in &mut relations {
+        (*lower, *upper) = (places[*lower as usize], places[*upper as usize]);
     }
-    reached
-}
-
-/// The indices with each before those above it, or else an index on a cycle.
-fn sort_upwards(above: &[Vec<usize>], below: &[Vec<usize>]) -> Result<Vec<usize>, usize> {
-    let mut waiting: Vec<usize> = below.iter().map(Vec::len).collect();
-    let mut ready: BinaryHeap<_> =
-        (0..above.len()).filter(|&index| waiting[index] == 0).map(Reverse).collect();
-    let mut order = Vec::new();
-    while let Some(Reverse(index)) = ready.pop() {
-        order.push(index);
-        for &upper in &above[index] {
-            waiting[upper] -= 1;
-            ready.extend((waiting[upper] == 0).then_some(Reverse(upper)));
-        }
-    }
-    // Each element left over has another below it, so a long enough way down ends on a cycle.
-    let down = |&index: &usize| below[index].iter().copied().find(|&lower| waiting[lower] > 0);
-    let left_over = waiting.iter().position(|&count| count > 0);
-    std::iter::successors(left_over, down).nth(above.len()).map_or(Ok(order), Err)
+    Ok((Order::new(places.len(), &relations)?, places))
 }
 
 impl Poset<Vec<usize>> {
     /// Chomp on a box with these side lengths, in any number of dimensions.
     ///
     /// The elements are cells, with coordinates counted from 1. The poison at all ones is left out.
+    /// Fails if there is no side, if a side is 0, or with more than 32,768 cells.
     ///
     /// ```
     /// use impartial::Solver;
@@ -117,7 +87,7 @@ impl Poset<Vec<usize>> {
             return Err(invalid(&sides, "is no box; give one or more sides, each at least 1"));
         }
         let count = sides.iter().fold(1usize, |count, &side| count.saturating_mul(side));
-        if count - 1 > MOST_ELEMENTS {
+        if count - 1 > MOST_SEARCHED {
             return Err(too_many());
         }
         let cell = |mut rank: usize| {
@@ -142,7 +112,8 @@ impl Poset<u64> {
     /// Schuh's game: pick a divisor of `n` other than 1, and remove it and its multiples.
     ///
     /// It is Chomp with one dimension for each prime factor. Factoring is by trial division, so a
-    /// number with two prime factors near 2^32 takes some seconds.
+    /// number with two prime factors near 2^32 takes some seconds. Fails for 0, and for a number
+    /// with more than 32,768 divisors.
     ///
     /// ```
     /// use impartial::Solver;
@@ -171,7 +142,7 @@ impl Poset<u64> {
                 divisors[start..].iter_mut().for_each(|divisor| *divisor *= prime);
             }
         }
-        divisors.sort_unstable();
+        let divisors = sorted_by(&divisors, |&divisor| divisor);
         let relations = divisors[1..].iter().flat_map(|&lower| {
             let factors = primes.iter().filter(move |&&prime| (n / lower).is_multiple_of(prime));
             factors.map(move |prime| (lower, lower * prime))

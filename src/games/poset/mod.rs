@@ -3,30 +3,39 @@
 mod build;
 mod elements;
 mod forest;
+mod links;
+mod order;
+mod value_set;
 
-use std::collections::HashMap;
-use std::fmt;
-use std::fmt::Debug;
+use std::fmt::{self, Debug};
 use std::hash::Hash;
+use std::sync::Arc;
 
 pub use elements::Elements;
-use forest::Forest;
+use foldhash::HashMap;
+use order::Order;
 
 use crate::error::{Error, abridged};
 use crate::game::{Engine, Game, NamedMoves};
-use crate::games::support::adapter::{Adapter, Builder, Built, Packer};
 use crate::games::support::bit_set::BitSet;
-use crate::games::support::erasing::{self, Relation};
-use crate::games::support::plain::rules_id;
 use crate::values::{Nimber, Play};
 
-/// The order takes two bits for each pair of elements.
-const MOST_ELEMENTS: usize = 1 << 15;
+/// The limit of a forest.
+const MOST_ELEMENTS: usize = 1 << 22;
+/// The limit of any other order, which takes two bits for each pair of elements.
+const MOST_SEARCHED: usize = 1 << 15;
+
+fn too_many() -> Error {
+    Error::TooLarge(format!(
+        "a poset takes at most {MOST_SEARCHED} elements, or {MOST_ELEMENTS} if it is a forest with \
+         all roots at one end; use a smaller one"
+    ))
+}
 
 /// Pick an element that remains, and remove it and everything above it.
 ///
-/// It takes up to 32,768 elements, and is fastest with at most 256. Under normal play, a forest
-/// of any size is solved without a search.
+/// It takes up to 32,768 elements, and is fastest with at most 256. A forest may have 4,194,304,
+/// and under normal play it is solved without a search.
 ///
 /// ```
 /// use impartial::Solver;
@@ -42,11 +51,8 @@ const MOST_ELEMENTS: usize = 1 << 15;
 pub struct Poset<T> {
     /// Each comes before all that are above it.
     elements: Vec<T>,
-    index_of: HashMap<T, usize>,
-    /// For each element: itself and all above it.
-    cones: Vec<BitSet>,
-    /// For each element: its cone and all below it.
-    comparable: Vec<BitSet>,
+    index_of: HashMap<T, u32>,
+    order: Arc<Order>,
 }
 
 impl<T: Clone + Eq + Hash + Debug> Poset<T> {
@@ -57,49 +63,27 @@ impl<T: Clone + Eq + Hash + Debug> Poset<T> {
 
     /// The position with every element.
     pub fn start(&self) -> Elements {
-        Elements(BitSet::of(0..self.elements.len()))
+        self.order.start()
     }
 
     /// The position with just these elements. One that is not in the poset is an error.
     pub fn position(&self, remaining: impl IntoIterator<Item = T>) -> Result<Elements, Error> {
-        let index = |element: T| {
-            self.index_of.get(&element).copied().ok_or_else(|| {
-                let element = abridged(format_args!("{element:?}"));
-                Error::InvalidPosition(format!(
-                    "{element} is not in the poset; use its own elements"
-                ))
-            })
-        };
-        Ok(Elements(BitSet::of(remaining.into_iter().map(index).collect::<Result<Vec<_>, _>>()?)))
+        let mut set = BitSet::default();
+        for element in remaining {
+            let Some(&index) = self.index_of.get(&element) else {
+                return Err(Error::InvalidPosition(format!(
+                    "{} is not in the poset; use its own elements",
+                    abridged(format_args!("{element:?}"))
+                )));
+            };
+            set.insert(index as usize);
+        }
+        Ok(Elements(set))
     }
 
     /// The elements of `position`.
     pub fn remaining(&self, position: &Elements) -> impl Iterator<Item = &T> {
-        self.picks(position).map(|index| &self.elements[index])
-    }
-
-    /// The picks of `position`. An index that this poset does not have is no pick.
-    fn picks(&self, position: &Elements) -> impl Iterator<Item = usize> {
-        position.indices().take_while(|&index| index < self.cones.len())
-    }
-
-    fn check(&self, position: &Elements) -> Result<(), Error> {
-        let count = self.elements.len();
-        match position.0.highest().filter(|&index| index >= count) {
-            Some(index) => Err(Error::InvalidPosition(format!(
-                "index {index} is outside a poset of {count} elements; they count from 0"
-            ))),
-            None => Ok(()),
-        }
-    }
-
-    fn picked(&self, position: &Elements, pick: usize) -> Elements {
-        Elements(position.0.without(&self.cones[pick]))
-    }
-
-    /// The theory of forests is for normal play.
-    fn forest(&self, position: &Elements, play: Play) -> Option<Forest> {
-        (play == Play::Normal).then(|| Forest::of(&position.0, &self.cones, &self.comparable))?
+        self.order.picks(position).map(|index| &self.elements[index])
     }
 }
 
@@ -110,7 +94,7 @@ impl<T: Clone + Eq + Hash + Debug + Sync> Game for Poset<T> {
     const KNOWS_MISERE: bool = true;
 
     fn successors(&self, position: &Elements) -> impl Iterator<Item = Elements> {
-        self.picks(position).map(|pick| self.picked(position, pick))
+        self.order.successors(position)
     }
 
     fn write_position(&self, state: &Elements, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -118,11 +102,11 @@ impl<T: Clone + Eq + Hash + Debug + Sync> Game for Poset<T> {
     }
 
     fn rules_id(&self) -> String {
-        rules_id("Poset", self.cones.iter().zip(0..).map(|(cone, pick)| cone.to_bytes(pick)))
+        self.order.rules_id()
     }
 
     fn validate(&self, position: &Elements) -> Result<(), Error> {
-        self.check(position)
+        self.order.check(position)
     }
 
     fn heap_bytes(&self, position: &Elements) -> usize {
@@ -134,7 +118,7 @@ impl<T: Clone + Eq + Hash + Debug + Sync> Game for Poset<T> {
     }
 
     fn components(&self, position: &Elements) -> Option<impl Iterator<Item = Elements>> {
-        Some(position.0.components(&self.comparable).map(Elements))
+        self.order.components(position)
     }
 
     fn size(&self, position: &Elements) -> u64 {
@@ -142,7 +126,7 @@ impl<T: Clone + Eq + Hash + Debug + Sync> Game for Poset<T> {
     }
 
     fn known_grundy(&self, position: &Elements, play: Play) -> Option<Nimber> {
-        Some(Nimber::new(self.forest(position, play)?.value()))
+        Some(Nimber::new(self.order.forest(position, play)?.value()))
     }
 
     fn known_successors(
@@ -151,13 +135,12 @@ impl<T: Clone + Eq + Hash + Debug + Sync> Game for Poset<T> {
         value: Nimber,
         play: Play,
     ) -> Option<impl Iterator<Item = Elements>> {
-        let picks = self.forest(position, play)?.picks_leaving(value.get());
-        Some(picks.into_iter().map(|pick| self.picked(position, pick)))
+        let picks = self.order.forest(position, play)?.picks_leaving(value.get());
+        Some(picks.into_iter().map(|pick| self.order.picked(position, pick)))
     }
 
     fn engine(&self, play: Play) -> Option<Box<dyn Engine<Elements>>> {
-        (self.cones.len() <= erasing::MOST_ELEMENTS)
-            .then(|| Adapter::engine(WholePoset { cones: self.cones.clone() }, play))
+        self.order.engine(play)
     }
 }
 
@@ -169,33 +152,28 @@ impl<T: Clone + Eq + Hash + Debug + Sync> NamedMoves for Poset<T> {
     }
 
     fn apply(&self, position: &Elements, pick: &T) -> Result<Elements, Error> {
-        self.check(position)?;
-        match self.index_of.get(pick).filter(|&&index| position.0.contains(index)) {
-            Some(&index) => Ok(self.picked(position, index)),
+        self.order.check(position)?;
+        match self.index_of.get(pick).filter(|&&index| position.0.contains(index as usize)) {
+            Some(&index) => Ok(self.order.picked(position, index as usize)),
             None => Err(Error::IllegalMove(format!(
                 "{} is not in the position; pick an element that remains",
                 abridged(format_args!("{pick:?}"))
             ))),
         }
     }
-}
 
-/// Packs a whole poset, with its elements counted from the top.
-struct WholePoset {
-    cones: Vec<BitSet>,
-}
-
-impl Packer for WholePoset {
-    type State = Elements;
-    type Key = ();
-
-    fn key<'a>(&self, _: &Elements, _: impl Iterator<Item = &'a ()>) -> Result<(), Error> {
-        Ok(())
+    /// A pick is the first of the elements that it removes.
+    fn moves_toward(&self, from: &Elements, to: &Elements) -> impl Iterator<Item = T> {
+        let pick = from.0.without(&to.0).iter().next();
+        pick.and_then(|index| self.elements.get(index)).cloned().into_iter()
     }
 
-    fn build(&self, (): &(), builder: Builder<'_>) -> Built<Elements> {
-        let labels: Vec<u32> = (0..self.cones.len() as u32).rev().collect();
-        let erases = |pick: u32, other: u32| self.cones[pick as usize].contains(other as usize);
-        erasing::build(&labels, &erases, Relation::Order, builder)
+    fn known_winning_moves(
+        &self,
+        position: &Elements,
+        play: Play,
+    ) -> Option<impl Iterator<Item = T>> {
+        let picks = self.order.forest(position, play)?.picks_leaving(0);
+        Some(picks.into_iter().map(|pick| self.elements[pick].clone()))
     }
 }

@@ -21,6 +21,14 @@ impl BitSet {
         set
     }
 
+    pub(crate) fn from_words(words: &[u64]) -> Self {
+        Self::combine(words, &Self::default(), |ours, _| ours)
+    }
+
+    pub(crate) fn words(&self) -> &[u64] {
+        &self.words
+    }
+
     /// Reads a list of indices below `limit`.
     pub(crate) fn parse(text: Text<'_>, limit: usize, of_what: &str) -> Result<Self, Error> {
         let indices: Vec<usize> = text.list()?;

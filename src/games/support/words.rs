@@ -5,6 +5,8 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::ops::{BitAnd, BitOr, Not, Shl, Shr};
 
+use super::bit_set::BitSet;
+
 /// The members of one word, in ascending order.
 #[inline(always)]
 pub(crate) fn bits(mut word: u64) -> impl Iterator<Item = usize> {
@@ -99,6 +101,12 @@ impl<const WORDS: usize> Set<WORDS> {
         let word = |at: isize| u128::from(self.0.get(at as usize).copied().unwrap_or(0));
         let window = |at: isize| ((word(at + 1) << 64 | word(at)) >> (by & 63)) as u64;
         Self(from_fn(|at| window(at as isize + (by >> 6))))
+    }
+}
+
+impl<const WORDS: usize> From<&BitSet> for Set<WORDS> {
+    fn from(set: &BitSet) -> Self {
+        Self(from_fn(|word| set.words().get(word).copied().unwrap_or(0)))
     }
 }
 

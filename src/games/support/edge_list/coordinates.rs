@@ -49,7 +49,9 @@ pub(super) fn read_dimacs(text: &str) -> Result<EdgeList, Error> {
         match words(line)[..] {
             // The weight of a vertex.
             ["n" | "N", _, _] => {}
-            ["e" | "E" | "a" | "A", from, to] | ["e" | "E" | "a" | "A", from, to, _] | [from, to] => {
+            ["e" | "E" | "a" | "A", from, to]
+            | ["e" | "E" | "a" | "A", from, to, _]
+            | [from, to] => {
                 edges.push(edge(line, from, to, count)?);
             }
             _ => return Err(line.reject("this is no DIMACS edge; write one as e 1 2")),

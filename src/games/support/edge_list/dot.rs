@@ -77,7 +77,9 @@ impl<'a> Reader<'a> {
     /// The name or number at the front, which may be empty.
     fn word(&self) -> &'a str {
         let is_in_word = |it: char| {
-            it.is_ascii_alphanumeric() || matches!(it, '_' | '.') || !(it.is_ascii() || is_blank(it))
+            it.is_ascii_alphanumeric()
+                || matches!(it, '_' | '.')
+                || !(it.is_ascii() || is_blank(it))
         };
         let is_number = |rest: &&str| rest.starts_with(|it: char| it.is_ascii_digit() || it == '.');
         let unsigned = self.rest.strip_prefix('-').filter(is_number).unwrap_or(self.rest);

@@ -102,8 +102,7 @@ impl Splitter {
     }
 }
 
-const COMMENT_OR_NAME: &str =
-    "this may have a comment, or a name with its sign; put a space after the sign, or quote the name";
+const COMMENT_OR_NAME: &str = "this may have a comment, or a name with its sign; put a space after the sign, or quote the name";
 
 /// NetworkX ends each line with the edge's attributes, as in `0 1 {}` or `0 1 {'weight': 2}`.
 fn without_attributes(text: &str) -> &str {

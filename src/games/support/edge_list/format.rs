@@ -78,7 +78,8 @@ impl GraphFormat {
         match graphs.next().transpose()? {
             None => Ok(first),
             Some(_) => Err(Error::InvalidRules(
-                "the text holds a second graph; read each in turn with GraphFormat::read_all".into(),
+                "the text holds a second graph; read each in turn with GraphFormat::read_all"
+                    .into(),
             )),
         }
     }

@@ -59,7 +59,8 @@ fn read(line: Line<'_>) -> Result<EdgeList, Error> {
     let (edges, direction) = match mark {
         ":" => (sparse_edges(count, body), Direction::BothWays),
         "&" if fits(count * count) => {
-            let cells = vertices.clone().flat_map(|from| vertices.clone().map(move |to| (from, to)));
+            let cells =
+                vertices.clone().flat_map(|from| vertices.clone().map(move |to| (from, to)));
             (marked(cells, body), Direction::OneWay)
         }
         "" if fits(count * count.saturating_sub(1) / 2) => {

@@ -4,6 +4,7 @@ use super::fields::{Field, Splitter, find, is_plain_name};
 use super::lines::{Line, SEPARATORS, content_lines, is_padding, lines, whole_number};
 use super::{Direction, EdgeList, IndexSet, Names};
 use crate::error::Error;
+use crate::games::support::sorting::sorted_by;
 
 /// The column titles that mark a header, in lower case and without spaces or underscores.
 const TITLES: [[&str; 2]; 9] = [
@@ -67,7 +68,8 @@ pub(super) fn read(text: &str) -> Result<EdgeList, Error> {
 /// The first line that has the titles of both ends of an edge.
 fn find_header<'a>(text: &'a str, splitter: &mut Splitter) -> Option<Header<'a>> {
     let plain = text.to_ascii_lowercase().replace([' ', '_'], "");
-    let mentions = |stem: &str| plain.split(stem).skip(1).filter(|it| starts_with_digit(it)).count();
+    let mentions =
+        |stem: &str| plain.split(stem).skip(1).filter(|it| starts_with_digit(it)).count();
     // Beside node3, the words node1 and node2 are vertices too.
     let is_title = |title: &str| title.strip_suffix('1').is_none_or(|stem| mentions(stem) < 3);
     let mut candidates = TITLES.to_vec();
@@ -163,10 +165,8 @@ fn read_row<'a>(
 fn number_vertices(rows: &[Row<'_>]) -> (Vec<String>, Vec<Vec<usize>>) {
     let mut names: IndexSet<String> = IndexSet::default();
     let numbers: Option<Vec<Vec<u64>>> = rows.iter().map(Row::numbers).collect();
-    let mut ascending: Vec<u64> = numbers.iter().flatten().flatten().copied().collect();
-    ascending.sort_unstable();
-    ascending.dedup();
-    names.extend(ascending.iter().map(u64::to_string));
+    let distinct: IndexSet<u64> = numbers.iter().flatten().flatten().copied().collect();
+    names.extend(sorted_by(&Vec::from_iter(distinct), |&it| it).iter().map(u64::to_string));
     let mut place = |Field { text, .. }: &Field| {
         let number = whole_number(text).filter(|_| numbers.is_some());
         names.insert_full(number.map_or_else(|| text.clone(), |it| it.to_string())).0
@@ -178,7 +178,8 @@ fn number_vertices(rows: &[Row<'_>]) -> (Vec<String>, Vec<Vec<usize>>) {
 /// Many programs put the counts of vertices and edges first, where they look like an edge.
 fn check_counts(rows: &[Row<'_>]) -> Result<(), Error> {
     let Some((first, rest)) = rows.split_first() else { return Err(super::format::no_graph()) };
-    let highest = rest.iter().try_fold(0, |most, row| row.numbers()?.into_iter().chain([most]).max());
+    let highest =
+        rest.iter().try_fold(0, |most, row| row.numbers()?.into_iter().chain([most]).max());
     let (Some(counts), Some(highest)) = (first.numbers(), highest) else { return Ok(()) };
     let counts_edges = counts.get(1).is_none_or(|&edges| edges == rest.len() as u64);
     if !rest.is_empty() && counts[0] >= highest && counts_edges {

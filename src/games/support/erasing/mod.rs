@@ -3,24 +3,28 @@
 //! The divisor game, poset games and Node Kayles are all this game. Their own positions may be of
 //! any size; these are cheap to copy, split and hash.
 
+mod exhaustive;
 mod graph;
+mod mex;
 mod normal_form;
 mod order;
 mod permutation;
 
-use std::collections::BTreeMap;
-
-pub(crate) use graph::Links;
+pub(crate) use exhaustive::{BesideHeap, Exhaustive};
+use foldhash::HashMap;
+pub(crate) use graph::Mirror;
 pub(crate) use normal_form::{Layers, NormalForm, Symmetries};
 use order::Order;
 pub(crate) use permutation::Permutation;
 use permutation::Table;
 
 use super::adapter::{Builder, Built, Packed};
+use super::bit_set::BitSet;
+use super::sorting::{ranked, sorted_by};
 use super::words::Set;
 use crate::control::Job;
 use crate::error::Error;
-use crate::game::Game;
+use crate::game::{Engine, Game};
 use crate::solver::Solver;
 use crate::values::{Nimber, Play};
 
@@ -38,7 +42,7 @@ pub(crate) trait Labelled: Sized + 'static {
 /// The labels of the packed elements, both ways round.
 pub(crate) struct Labels {
     of_element: Vec<u32>,
-    elements: BTreeMap<u32, usize>,
+    elements: HashMap<u32, usize>,
 }
 
 impl Labels {
@@ -54,16 +58,22 @@ impl Labels {
     pub(crate) fn unpack<const WORDS: usize, S: Labelled>(&self, set: Set<WORDS>) -> S {
         S::from_labels(set.iter().map(|element| self.of_element[element]))
     }
+}
 
-    /// For each element, those that it stands in `relation` to.
-    pub(crate) fn masks<const WORDS: usize>(
-        &self,
-        relation: impl Fn(u32, u32) -> bool,
-    ) -> Vec<Set<WORDS>> {
-        let labels = &self.of_element;
-        let mask = |&one: &u32| Set::of((0..labels.len()).filter(|&at| relation(one, labels[at])));
-        labels.iter().map(mask).collect()
-    }
+/// For each of `labels`, the places of those that it stands in `relation` to.
+pub(crate) fn masks(labels: &[u32], relation: &dyn Fn(u32, u32) -> bool) -> Vec<BitSet> {
+    let mask = |&one: &u32| BitSet::of((0..labels.len()).filter(|&at| relation(one, labels[at])));
+    labels.iter().map(mask).collect()
+}
+
+/// The order in which picks are tried.
+///
+/// A pick that erases much-shared elements leaves small parts, whose values are likeliest to be known.
+fn likeliest_first(erases: &[BitSet]) -> Vec<usize> {
+    let mut erasers = vec![0; erases.len()];
+    erases.iter().flat_map(BitSet::iter).for_each(|element| erasers[element] += 1);
+    let weight = |mask: &BitSet| mask.iter().map(|element| erasers[element]).sum();
+    ranked(&Vec::from_iter(erases.iter().map(weight))).into_iter().rev().collect()
 }
 
 /// What kind of relation "erases" is.
@@ -84,18 +94,24 @@ pub(crate) fn build<S: Labelled>(
     relation: Relation<'_>,
     builder: Builder<'_>,
 ) -> Built<S> {
-    match labels.len().div_ceil(64) {
-        0..=1 => builder.solver(Erasing::<1>::new(labels, erases, relation)),
-        2 => builder.solver(Erasing::<2>::new(labels, erases, relation)),
-        3..=4 => builder.solver(Erasing::<4>::new(labels, erases, relation)),
-        _ => builder.solver(Erasing::<{ MOST_ELEMENTS / 64 }>::new(labels, erases, relation)),
+    let (masks, labels) = (masks(labels, erases), Labels::new(labels));
+    match masks.len().div_ceil(64) {
+        0..=1 => builder.solver(Erasing::<1>::new(labels, masks, relation)),
+        2 => builder.solver(Erasing::<2>::new(labels, masks, relation)),
+        3..=4 => builder.solver(Erasing::<4>::new(labels, masks, relation)),
+        _ => builder.solver(Erasing::<{ MOST_ELEMENTS / 64 }>::new(labels, masks, relation)),
     }
 }
 
 /// One type serves both, so that the search is compiled once for each width.
 enum Shape<const WORDS: usize> {
     Order(Order<WORDS>),
-    Graph(Links<WORDS>, NormalForm<WORDS>),
+    Graph {
+        /// Each vertex with its neighbours.
+        around: Vec<Set<WORDS>>,
+        mirrors: Vec<Mirror<WORDS>>,
+        normal_form: NormalForm<WORDS>,
+    },
 }
 
 struct Erasing<const WORDS: usize> {
@@ -105,27 +121,34 @@ struct Erasing<const WORDS: usize> {
     /// By rank.
     erases: Vec<Set<WORDS>>,
     shape: Shape<WORDS>,
+    /// The same as the graph's `around`, if it suits [`Exhaustive`].
+    irregular_graph: Option<Vec<BitSet>>,
 }
 
 impl<const WORDS: usize> Erasing<WORDS> {
-    fn new(labels: &[u32], erases: &dyn Fn(u32, u32) -> bool, relation: Relation<'_>) -> Self {
-        let labels = Labels::new(labels);
-        let masks = labels.masks(erases);
+    fn new(labels: Labels, masks: Vec<BitSet>, relation: Relation<'_>) -> Self {
+        let sets: Vec<Set<WORDS>> = masks.iter().map(Set::from).collect();
+        let picks = likeliest_first(&masks);
+        let mut ranks = vec![0; picks.len()];
+        picks.iter().zip(0..).for_each(|(&pick, rank)| ranks[pick] = rank);
+        let erases = picks.iter().map(|&pick| sets[pick]).collect();
         let shape = match relation {
-            Relation::Order => Shape::Order(Order::new(&masks)),
-            Relation::Graph(symmetries) => {
-                Shape::Graph(Links::new(&masks, symmetries), NormalForm::new(symmetries))
-            }
+            Relation::Order => Shape::Order(Order::new(&sets)),
+            Relation::Graph(symmetries) => Shape::Graph {
+                mirrors: Mirror::all(&sets, &symmetries.mirrors),
+                around: sets,
+                normal_form: NormalForm::new(symmetries),
+            },
         };
-        // A pick that erases much-shared elements leaves small parts, whose values are likeliest to
-        // be known.
-        let erasers = |element| masks.iter().filter(|mask| mask.contains(element)).count();
-        let shares: Vec<usize> = (0..masks.len()).map(erasers).collect();
-        let (mut picks, mut ranks) = (Vec::from_iter(0..masks.len()), vec![0; masks.len()]);
-        picks.sort_by_cached_key(|&pick| masks[pick].iter().map(|it| shares[it]).sum::<usize>());
-        picks.iter().rev().zip(0..).for_each(|(&pick, rank)| ranks[pick] = rank);
-        let erases = picks.iter().rev().map(|&pick| masks[pick]).collect();
-        Self { labels, ranks: Table::new(&ranks), erases, shape }
+        let is_irregular = matches!(relation, Relation::Graph(it) if it.are_few());
+        let irregular_graph = is_irregular.then_some(masks);
+        Self { labels, ranks: Table::new(&ranks), erases, shape, irregular_graph }
+    }
+
+    #[inline]
+    fn is_mirrored(&self, set: Set<WORDS>) -> bool {
+        let Shape::Graph { mirrors, .. } = &self.shape else { return false };
+        mirrors.iter().any(|mirror| mirror.reflects(set))
     }
 }
 
@@ -143,20 +166,24 @@ impl<const WORDS: usize> Game for Erasing<WORDS> {
     fn canonical(&self, set: Set<WORDS>) -> Set<WORDS> {
         match &self.shape {
             Shape::Order(_) => set,
-            Shape::Graph(_, normal_form) => normal_form.of(set),
+            Shape::Graph { normal_form, .. } => normal_form.of(set),
         }
     }
 
     #[inline]
     fn parts(&self, &set: &Set<WORDS>) -> Option<impl Iterator<Item = Set<WORDS>>> {
-        let mut rest = set;
+        // The halves of a mirrored position cancel, however hard each one is.
+        let mut rest = if self.is_mirrored(set) { Set::EMPTY } else { set };
         Some(std::iter::from_fn(move || {
-            let part = match &self.shape {
+            let part;
+            (part, rest) = match &self.shape {
                 _ if rest.is_empty() => return None,
-                Shape::Order(order) => order.first_part(rest),
-                Shape::Graph(links, _) => links.first_part(rest),
+                Shape::Order(order) => order.split(rest),
+                Shape::Graph { around, .. } => {
+                    let part = graph::first_part(around, rest);
+                    (part, rest & !part)
+                }
             };
-            rest = rest & !part;
             Some(part)
         }))
     }
@@ -164,7 +191,7 @@ impl<const WORDS: usize> Game for Erasing<WORDS> {
     #[inline]
     fn size(&self, &set: &Set<WORDS>) -> u64 {
         let span = match &self.shape {
-            Shape::Graph(_, normal_form) => normal_form.span(set),
+            Shape::Graph { normal_form, .. } => normal_form.span(set),
             Shape::Order(_) => 0,
         };
         5 * u64::from(set.len()) + span as u64
@@ -176,9 +203,13 @@ impl<const WORDS: usize> Game for Erasing<WORDS> {
             return Some(Nimber::new((!set.is_empty()).into()));
         }
         match &self.shape {
-            Shape::Order(order) => order.tree_value(set),
-            Shape::Graph(links, _) => links.is_mirrored(set).then_some(Nimber::ZERO),
+            Shape::Order(order) => order.known_value(set),
+            Shape::Graph { .. } => self.is_mirrored(set).then_some(Nimber::ZERO),
         }
+    }
+
+    fn engine(&self, _: Play) -> Option<Box<dyn Engine<Set<WORDS>>>> {
+        Some(Box::new(Exhaustive::new(self.irregular_graph.clone()?, u64::MAX)))
     }
 }
 
@@ -190,7 +221,7 @@ impl<S: Labelled, const WORDS: usize> Packed<S> for Erasing<WORDS> {
     fn table_bytes(&self) -> usize {
         let normal_form = match &self.shape {
             Shape::Order(_) => 0,
-            Shape::Graph(_, normal_form) => normal_form.table_bytes(),
+            Shape::Graph { normal_form, .. } => normal_form.table_bytes(),
         };
         3 * size_of_val(&self.erases[..]) + self.ranks.bytes() + normal_form
     }
@@ -203,10 +234,10 @@ impl<S: Labelled, const WORDS: usize> Packed<S> for Erasing<WORDS> {
         job: &Job,
     ) -> Result<Option<Vec<S>>, Error> {
         let set = solver.game().pack(state);
-        let mut found = solver.within(job).successors_with_grundy(&set, value, at_most)?;
+        let found = solver.within(job).successors_with_grundy(&set, value, at_most)?;
         let labels = &solver.game().labels;
         // In an order, the pick is the highest element that it erases.
-        found.sort_by_key(|&left| labels.of_element[(set & !left).highest()]);
+        let found = sorted_by(&found, |&left| labels.of_element[(set & !left).highest()].into());
         Ok(Some(found.into_iter().map(|left| labels.unpack(left)).collect()))
     }
 }

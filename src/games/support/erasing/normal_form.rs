@@ -18,8 +18,15 @@ pub(crate) struct Symmetries {
     pub(crate) layers: Option<Layers>,
     /// With the identity and the moves by layers, these make up a group.
     pub(crate) images: Vec<Permutation>,
-    /// Symmetries that are their own inverse.
-    pub(crate) involutions: Vec<Permutation>,
+    /// A few symmetries that are their own inverse.
+    pub(crate) mirrors: Vec<Permutation>,
+}
+
+impl Symmetries {
+    /// Whether merging images saves too little to make up for a slower search.
+    pub(crate) fn are_few(&self) -> bool {
+        self.layers.is_none() && self.images.len() < 3
+    }
 }
 
 pub(crate) struct NormalForm<const WORDS: usize> {
