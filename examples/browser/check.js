@@ -1,7 +1,7 @@
 // Runs the page's module in Node.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { Opponent, bite, initSync, losses } from "./page/pkg/opponent.js";
+import { Opponent, Packer, bite, initSync, losses, solve_trominoes } from "./page/pkg/opponent.js";
 
 initSync({ module: readFileSync(new URL("page/pkg/opponent_bg.wasm", import.meta.url)) });
 
@@ -19,3 +19,20 @@ assert.equal(losses(4, 500), 4316097n); // OEIS A395126
 const hasty = new Opponent(200);
 assert.throws(() => hasty.value("15x15"), /time limit/);
 assert.equal(hasty.reply("3x5"), "3,4");
+
+const replies = (level) => new Set([...Array(20).keys()].map((seed) => opponent.reply_at("8x10", level, seed)));
+assert.deepEqual(replies("perfect"), new Set(["4,9", "5,6"]));
+assert.ok(replies("easy").size > 10);
+assert.throws(() => opponent.reply_at("3x5", "best", 0), /no level/);
+
+const stored = readFileSync(new URL("src/trominoes.tablebase", import.meta.url));
+assert.ok(stored.equals(solve_trominoes()), "run solve.js, and build again");
+
+// The second player wins 5x5, so at the top level it makes the last move of every game.
+const packer = new Packer();
+for (let seed = 0; seed < 20; seed++) {
+  let [board, moves] = [0, 0];
+  while ((board = packer.reply(board, moves % 2 ? "perfect" : "hard", seed)) !== undefined) moves++;
+  assert.ok(moves > 0 && moves % 2 === 0);
+}
+assert.deepEqual([packer.is_move(0, 0b100011), packer.is_move(0, 0b111)], [true, false]);

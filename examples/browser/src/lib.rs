@@ -1,9 +1,12 @@
-//! A Chomp opponent for a web page. Boards and bites cross to JavaScript as their text.
+//! Opponents for a web page. Chomp's boards and bites cross to JavaScript as their text.
 #![cfg(target_family = "wasm")]
+
+mod trominoes;
 
 use std::time::Duration;
 
 use impartial::games::chomp::{Board, Table};
+use impartial::opponent;
 use impartial::{Chomp, Limits, NamedMoves, Solver};
 use wasm_bindgen::prelude::*;
 
@@ -22,6 +25,17 @@ impl Opponent {
     /// Its bite, or `undefined` when only the poison is left.
     pub fn reply(&mut self, board: &str) -> Result<Option<String>, JsError> {
         Ok(self.0.strong_move(&board.parse()?)?.map(|bite| bite.to_string()))
+    }
+
+    /// The same at a level, such as `"easy"`. Another seed may give another bite.
+    pub fn reply_at(
+        &mut self,
+        board: &str,
+        level: &str,
+        seed: u32,
+    ) -> Result<Option<String>, JsError> {
+        let mut player = opponent::Opponent::new(level.parse()?, seed.into());
+        Ok(player.choose_move(&mut self.0, &board.parse()?)?.map(|bite| bite.to_string()))
     }
 
     /// The Grundy value.

@@ -153,7 +153,13 @@ impl Grid {
             let (row, column) = if rows < columns { (column, row) } else { (row, column) };
             cropped |= 1 << (row * short + column);
         }
-        Self::from_bits(least_image(cropped, long, short), long, short)
+        // The narrower word takes fewer instructions.
+        let least = if long * short <= 64 {
+            least_image(cropped as u64, long, short).into()
+        } else {
+            least_image(cropped, long, short)
+        };
+        Self::from_bits(least, long, short)
     }
 }
 
