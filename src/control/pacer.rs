@@ -1,5 +1,6 @@
 //! Checking the limits from a hot loop.
 
+use std::ops::ControlFlow::{Break, Continue};
 use std::time::Duration;
 
 use super::{Instant, Job};
@@ -10,7 +11,8 @@ pub(crate) struct Pacer<'a> {
     job: &'a Job,
     countdown: u32,
     stride: u32,
-    last_check: Option<Instant>,
+    checks: u32,
+    last_timed: Option<Instant>,
     positions: u64,
     stop: Option<Error>,
 }
@@ -18,9 +20,11 @@ pub(crate) struct Pacer<'a> {
 impl<'a> Pacer<'a> {
     /// Low, because the steps are a user's code and may turn slow at any moment.
     const LONGEST_STRIDE: u32 = 128;
+    /// Reading the clock costs as much as dozens of fast steps, so those are timed less often.
+    const CHECKS_UNTIMED: u32 = 16;
 
     pub(crate) fn new(job: &'a Job) -> Self {
-        Self { job, countdown: 2, stride: 2, last_check: None, positions: 0, stop: None }
+        Self { job, countdown: 2, stride: 2, checks: 0, last_timed: None, positions: 0, stop: None }
     }
 
     #[inline]
@@ -57,48 +61,32 @@ impl<'a> Pacer<'a> {
         self.positions += positions;
     }
 
-    /// [`Iterator::any`] for the hottest loops. It checks the limits only within very long lists.
+    /// [`Iterator::any`], with a step for each item.
     ///
-    /// `is_last` stays out of the iterator's own methods. Those are often not inlined, and then all
-    /// that it holds goes through memory, at twice the cost.
+    /// The iterator runs the loop itself, since `next` is several times slower on a `chain` or a
+    /// `flat_map`. The countdown is the value folded, and so stays in a register.
     #[inline(always)]
     pub(crate) fn any<T>(
         &mut self,
         mut items: impl Iterator<Item = T>,
         mut is_last: impl FnMut(T) -> bool,
-    ) -> Result<(), Error> {
-        const STRIDE: usize = 1 << 14;
-        const BATCH: usize = 32;
-
-        if items.size_hint().1.is_some_and(|most| most <= STRIDE) {
-            for item in items {
-                if is_last(item) {
-                    break;
-                }
-            }
-            return Ok(());
-        }
-        // A list of unknown length is mostly a `flat_map`, whose `next` is slow. Take it in batches,
-        // which start small in case the first few items settle the matter.
-        let (mut batch, mut listed) = ([const { None }; BATCH], 0);
+    ) -> Result<bool, Error> {
         loop {
-            let wanted = (listed + 4).min(BATCH);
-            let filled = items.try_fold(0, |filled, item| {
-                batch[filled % BATCH] = Some(item);
-                (filled + 1 < wanted).then_some(filled + 1)
-            });
-            for item in batch[..filled.unwrap_or(wanted)].iter_mut().map_while(Option::take) {
-                if is_last(item) {
-                    return Ok(());
-                }
-            }
-            if filled.is_some() {
-                return Ok(());
-            }
-            listed += wanted;
-            if listed % STRIDE < wanted {
+            let flow = items.try_fold(
+                self.countdown,
+                #[inline(always)]
+                |left, item| match is_last(item) {
+                    true => Break(left),
+                    false if left == 1 => Break(0),
+                    false => Continue(left - 1),
+                },
+            );
+            let (Break(left @ 1..) | Continue(left)) = flow else {
                 self.check()?;
-            }
+                continue;
+            };
+            self.countdown = left;
+            return Ok(flow.is_break());
         }
     }
 
@@ -115,21 +103,29 @@ impl<'a> Pacer<'a> {
                 visit(item);
                 false
             },
-        )
+        )?;
+        Ok(())
     }
 
     #[cold]
     pub(crate) fn check(&mut self) -> Result<(), Error> {
-        let now = Instant::now();
-        let slow = self.last_check.is_some_and(|last| now - last > Duration::from_millis(5));
-        self.stride = if slow { 1 } else { (self.stride * 2).min(Self::LONGEST_STRIDE) };
+        self.checks = self.checks.wrapping_add(1);
+        if self.stride < Self::LONGEST_STRIDE || self.checks.is_multiple_of(Self::CHECKS_UNTIMED) {
+            self.adapt();
+        }
         self.countdown = self.stride;
-        self.last_check = Some(now);
+        self.job.check()
+    }
+
+    fn adapt(&mut self) {
+        let now = Instant::now();
+        let slow = self.last_timed.is_some_and(|last| now - last > Duration::from_millis(5));
+        self.stride = if slow { 1 } else { (self.stride * 2).min(Self::LONGEST_STRIDE) };
+        self.last_timed = Some(now);
         // Threads share the counter, so add to it in batches.
         if slow || self.positions >= 256 {
             self.job.add_positions(std::mem::take(&mut self.positions));
         }
-        self.job.check()
     }
 }
 

@@ -39,12 +39,22 @@ impl<State: Eq + Hash> List<State> {
         };
         for state in positions {
             if list.find(&state).is_none() {
-                let Self { states, indices } = &mut list;
-                indices.insert_unique(hash_of(&state), states.len(), |&at| hash_of(&states[at]));
-                states.push(state);
+                list.push_new(state);
             }
         }
         list
+    }
+
+    pub(crate) fn empty() -> Self {
+        Self { states: Vec::new(), indices: HashTable::new() }
+    }
+
+    /// Adds a position that is not in the list, and gives its number.
+    pub(crate) fn push_new(&mut self, state: State) -> usize {
+        let Self { states, indices } = self;
+        indices.insert_unique(hash_of(&state), states.len(), |&at| hash_of(&states[at]));
+        states.push(state);
+        states.len() - 1
     }
 
     #[inline]

@@ -15,16 +15,16 @@ mod list;
 mod ranges;
 mod sorted;
 mod subsets;
+mod unlisted;
 
-use std::convert::Infallible;
 use std::fmt::{Debug, Write};
-use std::marker::PhantomData;
 
 pub use coordinate::Coordinate;
 pub use grid::Grid;
 pub use list::List;
 pub use sorted::Sorted;
 pub use subsets::Subsets;
+pub(crate) use unlisted::Unlisted;
 
 /// A numbering of a finite set of positions, from 0 and without gaps.
 ///
@@ -87,18 +87,6 @@ pub trait Space: Sync {
         Self: Sized,
     {
         None::<Unlisted<Self::State>>
-    }
-}
-
-/// An iterator that cannot exist. An `Option` of it has size zero, by which a table knows at compile
-/// time that it needs no code for predecessors.
-struct Unlisted<State>(Infallible, PhantomData<State>);
-
-impl<State> Iterator for Unlisted<State> {
-    type Item = State;
-
-    fn next(&mut self) -> Option<State> {
-        match self.0 {}
     }
 }
 

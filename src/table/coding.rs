@@ -4,13 +4,23 @@ use crate::values::{Nimber, Outcome, Play, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Coding {
-    /// One for a win and zero for a loss.
+    /// [`WON`] or [`LOST`].
     Wins,
     /// The Grundy value.
     Values,
     /// The level doubled, plus one; or [`DRAW`] or [`UNKNOWN`]. A move of perfect play lowers the
     /// level by one, so its parity tells who wins.
     Levels,
+}
+
+pub(super) const LOST: u64 = 0;
+pub(super) const WON: u64 = 1;
+/// All that a position outside the space can be, by code.
+pub(super) const OUTCOMES: [Option<Outcome>; 4] =
+    [Some(Outcome::Loss), Some(Outcome::Win), Some(Outcome::Draw), None];
+
+pub(super) fn outcome_code(outcome: Option<Outcome>) -> u64 {
+    OUTCOMES.iter().take_while(|&&other| other != outcome).count() as u64
 }
 
 pub(super) const DRAW: u64 = 0;
@@ -26,23 +36,14 @@ pub(super) fn is_lost(level: u64, play: Play) -> bool {
     level.is_multiple_of(2) == (play == Play::Normal)
 }
 
-/// Any even code is a draw here.
-#[inline(always)]
-pub(super) fn verdict_of(code: u64, play: Play) -> Verdict {
-    match code & 1 {
-        0 => Verdict::DRAW,
-        _ => Verdict::new(Outcome::loss_if(is_lost(code >> 1, play)), code >> 1),
-    }
-}
-
 #[inline(always)]
 pub(super) fn code_of(verdict: Verdict) -> u64 {
     verdict.remoteness().map_or(DRAW, level_code)
 }
 
-/// The least level that has this outcome.
-pub(super) fn soonest(outcome: Outcome, play: Play) -> Verdict {
-    Verdict::new(outcome, u64::from(is_lost(0, play) != outcome.is_loss()))
+/// The code of the least level that has this outcome.
+pub(super) fn soonest(outcome: Outcome, play: Play) -> u64 {
+    code_of(Verdict::new(outcome, u64::from(is_lost(0, play) != outcome.is_loss())))
 }
 
 /// One cell, read.
@@ -58,8 +59,11 @@ impl Cell {
     pub(super) fn outcome(self) -> Option<Outcome> {
         match self.coding {
             Coding::Wins | Coding::Values => Some(Outcome::loss_if(self.code == 0)),
-            Coding::Levels if self.code == UNKNOWN => None,
-            Coding::Levels => Some(verdict_of(self.code, self.play).outcome()),
+            Coding::Levels => match self.code {
+                UNKNOWN => None,
+                DRAW => Some(Outcome::Draw),
+                code => Some(Outcome::loss_if(is_lost(code >> 1, self.play))),
+            },
         }
     }
 

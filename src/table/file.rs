@@ -1,111 +1,179 @@
 //! The bytes of a saved table, as `docs/file-formats.md` describes them.
 
+use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
+use std::sync::atomic::Ordering::Relaxed;
 
+use super::Table;
 use super::cells::Cells;
 use super::coding::{Coding, Entry, Question};
-use super::{Contents, Table};
-use crate::control::Job;
+use super::contents::{Contents, Order, Shape};
+use crate::control::{Job, Pacer};
 use crate::error::{Error, FileProblem, abridged};
 use crate::file::{self, Failure, Format, RecordReader, RecordWriter, STREAM, damaged};
 use crate::space::Space;
 use crate::values::Play;
 
-const FORMAT: Format = Format { magic: *b"\x89TABLE\r\n", version: 1 };
+const FORMAT: Format = Format { magic: *b"\x89TABLE\r\n", version: 2 };
 /// Each is stored as its place in these lists.
-const QUESTIONS: [(Question, &str); 4] = [
-    (Question::Outcomes, "outcomes"),
-    (Question::Values, "values"),
-    (Question::Remoteness, "remoteness"),
-    (Question::ProvedOutcomes, "proved outcomes"),
-];
+const QUESTIONS: [Question; 4] =
+    [Question::Outcomes, Question::Values, Question::Remoteness, Question::ProvedOutcomes];
+const QUESTION_NAMES: [&str; 4] = ["outcomes", "values", "remoteness", "proved outcomes"];
+const PLAYS: [Play; 2] = [Play::Normal, Play::Misere];
 const CODINGS: [Coding; 3] = [Coding::Wins, Coding::Values, Coding::Levels];
+const ORDERS: [Order; 5] =
+    [Order::Unknown, Order::Ascending, Order::Descending, Order::Acyclic, Order::Levels];
 
-fn describe(space: &impl Space) -> String {
-    let end = |index| abridged(format_args!("{:?}", space.state_at(index)));
-    match space.size() {
-        0 => "no position".into(),
-        size => format!("{size} positions from {} to {}", end(0), end(size - 1)),
+fn place<T: PartialEq>(list: &[T], item: T) -> u8 {
+    list.iter().take_while(|&other| *other != item).count() as u8
+}
+
+/// What a table is for. A file is loaded or replaced only as a table for the same.
+pub(super) struct Subject {
+    question: Question,
+    play: Play,
+    size: usize,
+    fingerprint: u32,
+    /// The space in words.
+    description: String,
+}
+
+impl Subject {
+    pub(super) fn new(space: &impl Space, question: Question, play: Play) -> Self {
+        let end = |index| abridged(format_args!("{:?}", space.state_at(index)));
+        let description = match space.size() {
+            0 => "no position".into(),
+            size => format!("{size} positions from {} to {}", end(0), end(size - 1)),
+        };
+        Self { question, play, size: space.size(), fingerprint: space.fingerprint(), description }
     }
 }
 
 /// # Saving
 impl<S: Space, E: Entry> Table<S, E> {
     /// Writes the table to `path`, for [`Tabulation::load`](super::Tabulation::load) to read on any
-    /// platform.
+    /// platform. The file appears whole or not at all.
     ///
-    /// The file appears whole or not at all. It replaces only an empty file or another such table.
+    /// It replaces only an empty file, or a table of the same space, question and convention. Any
+    /// other file stays as it is, and gives [`Error::TableFile`]. A failed write gives [`Error::Io`].
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let write = |mut file: &std::fs::File| Ok(self.write(&mut file)?);
-        file::replace(path.as_ref(), |old| FORMAT.expect(old), write)
-            .map_err(|failure| failure.at(path))
+        save(&self.contents, &self.subject(), path.as_ref())
     }
 
-    /// Writes the same bytes as [`save`](Self::save).
+    /// Writes the same bytes as [`save`](Self::save). A failed write gives [`Error::Io`].
     pub fn write_to(&self, mut writer: impl Write) -> Result<(), Error> {
-        self.write(&mut writer).map_err(|error| Failure::Io(error).at(STREAM))
+        write(&self.contents, &self.subject(), &mut writer)
+            .map_err(|error| Failure::Io(error).at(STREAM))
     }
 
-    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Contents { cells, coding, reversed, play } = &self.contents;
-        let mut out = RecordWriter::new(out, FORMAT)?;
-        out.bytes(&[
-            QUESTIONS.iter().take_while(|(question, _)| *question != E::QUESTION).count() as u8,
-            (*play == Play::Misere).into(),
-            CODINGS.iter().take_while(|&other| other != coding).count() as u8,
-            cells.width() as u8,
-            (*reversed).into(),
-        ])?;
-        out.number(cells.len() as u64)?;
-        out.bytes(&self.space.fingerprint().to_le_bytes())?;
-        out.counted(describe(&self.space).as_bytes())?;
-        (0..cells.bytes() / size_of::<u64>()).try_for_each(|at| out.number(cells.word(at)))?;
-        out.finish()
+    fn subject(&self) -> Subject {
+        Subject::new(&self.space, E::QUESTION, self.contents.play)
     }
+}
+
+fn save(contents: &Contents, subject: &Subject, path: &Path) -> Result<(), Error> {
+    let may_replace = |mut old: &File| open(&mut old, subject, &mut |_, _| Ok(()));
+    let fill = |mut draft: &File| Ok(write(contents, subject, &mut draft)?);
+    file::replace(path, may_replace, fill).map_err(|failure| failure.at(path))
+}
+
+fn write(contents: &Contents, subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
+    let Contents { cells, shape, .. } = contents;
+    let mut out = RecordWriter::new(out, FORMAT)?;
+    out.bytes(&[
+        place(&QUESTIONS, subject.question),
+        place(&PLAYS, subject.play),
+        place(&CODINGS, contents.coding),
+        cells.width() as u8,
+        place(&ORDERS, shape.order),
+        shape.is_closed.into(),
+    ])?;
+    out.number(subject.size as u64)?;
+    out.bytes(&subject.fingerprint.to_le_bytes())?;
+    out.counted(subject.description.as_bytes())?;
+    (0..cells.bytes() / size_of::<u64>()).try_for_each(|at| out.number(cells.word(at)))?;
+    out.finish()
+}
+
+/// How a file's cells are to be read.
+struct Header {
+    coding: Coding,
+    width: u32,
+    shape: Shape,
+    /// In version 1, the first cell may be that of the last position.
+    is_reversed: bool,
+}
+
+/// Reads the header and refuses a table for another subject. `read_cells` gets the rest.
+fn open<T>(
+    input: &mut dyn Read,
+    subject: &Subject,
+    read_cells: &mut dyn FnMut(Header, RecordReader<'_>) -> Result<T, Failure>,
+) -> Result<T, Failure> {
+    let first_version = Format { version: 1, ..FORMAT }.to_bytes();
+    let mut start = Vec::new();
+    input.take(first_version.len() as u64).read_to_end(&mut start)?;
+    let mut input = start.as_slice().chain(input);
+    let mut input = RecordReader::new(&mut input, FORMAT)?;
+    let [asked, play, coding, width] = input.array::<4>()?.map(usize::from);
+    let [order, is_closed, is_reversed] = if start == first_version {
+        [0, 0, input.array::<1>()?[0]]
+    } else {
+        input.array().map(|[order, is_closed]| [order, is_closed, 0])?
+    };
+    let (size, fingerprint) = (input.number()?, u32::from_le_bytes(input.array()?));
+    let description = input.text()?;
+
+    let (Some(&question), Some(&play), Some(&coding), Some(&order)) = (
+        QUESTIONS.get(asked),
+        PLAYS.get(play),
+        CODINGS.get(coding),
+        ORDERS.get(usize::from(order)),
+    ) else {
+        return damaged("the header names no kind of table");
+    };
+    let width = width as u32;
+    let suits = match coding {
+        Coding::Wins => question == Question::Outcomes && width == Cells::BIT,
+        Coding::Values => question == Question::Values,
+        Coding::Levels => question != Question::Values && width >= Cells::BYTE,
+    };
+    let has_levels = order != Order::Levels || coding == Coding::Levels;
+    if !suits || !has_levels || width > Cells::WORD || is_closed > 1 || is_reversed > 1 {
+        return damaged("the header contradicts itself");
+    } else if question != subject.question {
+        return Err(FileProblem::OtherQuestion { found: QUESTION_NAMES[asked].into() }.into());
+    } else if play != subject.play {
+        return Err(FileProblem::OtherConvention { found: play }.into());
+    } else if size != subject.size as u64 || fingerprint != subject.fingerprint {
+        return Err(FileProblem::OtherSpace { found: description }.into());
+    }
+    let shape = Shape { order, is_closed: is_closed == 1 };
+    read_cells(Header { coding, width, shape, is_reversed: is_reversed == 1 }, input)
 }
 
 pub(super) fn read(
     input: &mut dyn Read,
-    space: &impl Space,
-    question: Question,
-    play: Play,
+    subject: &Subject,
     job: &Job,
 ) -> Result<Contents, Failure> {
-    let mut input = RecordReader::new(input, FORMAT)?;
-    let [asked, misere, coding, width, reversed] = input.array::<5>()?.map(usize::from);
-    let (size, fingerprint) = (input.number()?, u32::from_le_bytes(input.array()?));
-    let description = input.text()?;
-    let (Some(&(asked, name)), Some(&coding)) = (QUESTIONS.get(asked), CODINGS.get(coding)) else {
-        return damaged("the header names no question");
-    };
-    let suits = match coding {
-        Coding::Wins => asked == Question::Outcomes && width == Cells::BIT as usize,
-        _ => {
-            (asked == Question::Values) == (coding == Coding::Values)
-                && (Cells::BYTE..=Cells::WORD).contains(&(width as u32))
+    let Subject { question, play, size, .. } = *subject;
+    open(input, subject, &mut |header, mut input| {
+        let (cells, mut pacer) = (Cells::new(size, header.width, job)?, Pacer::new(job));
+        let view = cells.view();
+        for word in view.words {
+            pacer.step()?;
+            word.store(input.number()?, Relaxed);
         }
-    };
-    if !suits || misere > 1 || reversed > 1 {
-        return damaged("the header contradicts itself");
-    }
-    let stored_play = [Play::Normal, Play::Misere][misere];
-    if asked != question {
-        return Err(FileProblem::OtherQuestion { found: name.into() }.into());
-    } else if stored_play != play {
-        return Err(FileProblem::OtherConvention { found: stored_play }.into());
-    } else if size != space.size() as u64 || fingerprint != space.fingerprint() {
-        return Err(FileProblem::OtherSpace { found: description }.into());
-    }
-
-    let mut memory = job.reservation();
-    let cells = Cells::new(space.size(), width as u32, &mut memory, job)?;
-    for (at, word) in cells.view().words.iter().enumerate() {
-        if at % (1 << 16) == 0 {
-            job.check()?;
+        input.finish()?;
+        if header.is_reversed {
+            pacer.for_each((0..size / 2).zip((0..size).rev()), |(low, high)| {
+                let code = view.get(low);
+                view.set(low, view.get(high));
+                view.set(high, code);
+            })?;
         }
-        word.store(input.number()?, std::sync::atomic::Ordering::Relaxed);
-    }
-    input.finish()?;
-    Ok(Contents { cells, coding, reversed: reversed == 1, play })
+        Ok(Contents::new(cells.finish(size), question, header.coding, play, header.shape))
+    })
 }

@@ -1,275 +1,232 @@
-//! Solving a space in its own order.
+//! Solving a space in its own order, or in the reverse.
 //!
 //! Threads take chunks in turn. While earlier chunks are unfinished, a position reads the
 //! successors below them and notes the others. Those are taken in once the chunk's turn has come.
 
 use std::ops::Range;
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Duration;
 
 use crossbeam_utils::CachePadded;
 
-use super::cells::{ALIGNMENT, Cells, View};
-use super::layout::{Layout, locate, misnumbered};
-use super::recurrence::Recurrence;
-use crate::control::{Instant, Pacer, Reservation, Workers};
+use super::cells::{ALIGNMENT, Cells};
+use super::coding::{Coding, LOST};
+use super::contents::{Order, Shape};
+use super::numbered::{Lister, Stop, Task};
+use super::recurrence::{Notes, Reader, flip_of};
+use crate::control::{Instant, Pacer, Workers};
 use crate::error::Error;
-use crate::game::Game;
-use crate::space::Space;
 
 /// Shorter chunks spend their time on handing over, and longer ones on noting successors.
 const CHUNK_TIME: Duration = Duration::from_micros(24);
+const STRETCH: usize = 128;
 
-enum Stop {
-    /// A position needs a later one, or has no code.
-    OutOfOrder,
-    TooNarrow,
-    Failed(Error),
+/// Turns that one call of the kernel works on.
+pub(super) struct Stretch<'a> {
+    pub(super) turns: Range<usize>,
+    pub(super) reader: Reader<'a>,
+    /// Whether all earlier turns are finished, so that each position may read the one before.
+    pub(super) is_due: bool,
 }
 
-impl From<Error> for Stop {
-    fn from(error: Error) -> Self {
-        Self::Failed(error)
+/// The one typed loop. It solves a stretch until a position is suspended, and says where it stopped.
+pub(super) type Kernel<'a> =
+    dyn Fn(&Stretch<'_>, &mut Notes, &mut Pacer<'_>) -> Result<usize, Stop> + Sync + 'a;
+
+pub(super) fn fill(
+    task: Task<'_>,
+    kernel: &Kernel<'_>,
+    coding: Coding,
+    order: Order,
+) -> Result<(Cells, Shape), Stop> {
+    let (size, job) = (task.game.size(), task.job);
+    let cells = match coding {
+        Coding::Wins => Cells::ones(size, job)?,
+        Coding::Values => Cells::new(size, Cells::BIT, job)?,
+        Coding::Levels => Cells::new(size, Cells::BYTE, job)?,
+    };
+    let flip = flip_of(order);
+    let first = if order == Order::Descending { flip - size + 1 } else { 0 };
+    let mut sweep = Sweep {
+        task,
+        kernel,
+        coding,
+        cells,
+        flip,
+        turns: first..first + size,
+        claimed: CachePadded::default(),
+        finished: CachePadded::new(AtomicUsize::new(first)),
+        used_search: AtomicBool::new(false),
+        used_closed_form: AtomicBool::new(false),
+    };
+    job.expect_positions(size as u64);
+    while let Err(stop) = Workers::while_they_pay(job, &|helpers, time| sweep.run(helpers, time)) {
+        let Stop::NoRoom = stop else { return Err(stop) };
+        sweep.cells.widen(job)?;
     }
+    // A closed form skips the successors, which may then be anywhere.
+    if sweep.used_closed_form.into_inner() {
+        return Ok((sweep.cells, Shape::UNKNOWN));
+    }
+    Ok((sweep.cells, Shape { order, is_closed: !sweep.used_search.into_inner() }))
 }
 
-/// Fills `cells`, widening them as needed. `false` if the order does not allow it.
-pub(super) fn fill<R: Recurrence, G: Game, S: Space<State = G::State>>(
-    layout: &Layout<'_, '_, '_, G, S>,
-    cells: &mut Cells,
-    memory: &mut Reservation,
-) -> Result<bool, Error> {
-    let mut finished = 0;
-    loop {
-        layout.job.expect_positions((layout.size - finished) as u64);
-        let at_start = || CachePadded::new(AtomicUsize::new(finished));
-        let pass = Pass { layout, cells: cells.view(), claimed: at_start(), finished: at_start() };
-        let filled = Workers::share(
-            layout.job,
-            |_| Worker::<R, _>::new(layout),
-            |worker, workers| pass.solve_chunk(worker, workers),
-        );
-        finished = pass.finished.load(Acquire);
-        match filled {
-            Ok(()) => return Ok(true),
-            Err(Stop::OutOfOrder) => return Ok(false),
-            Err(Stop::TooNarrow) => cells.widen(finished, memory, layout.job)?,
-            Err(Stop::Failed(error)) => return Err(error),
-        }
-    }
+/// What the threads share.
+struct Sweep<'a> {
+    task: Task<'a>,
+    kernel: &'a Kernel<'a>,
+    coding: Coding,
+    cells: Cells,
+    /// As in [`Reader`].
+    flip: usize,
+    turns: Range<usize>,
+    claimed: CachePadded<AtomicUsize>,
+    /// The cells of all turns below this are final.
+    finished: CachePadded<AtomicUsize>,
+    used_search: AtomicBool,
+    used_closed_form: AtomicBool,
 }
 
-/// Successors that could not be read yet.
-struct Waiting<State> {
-    inside: Vec<usize>,
-    outside: Vec<State>,
-    memory: Reservation,
-    failure: Option<Error>,
-}
-
-impl<State> Waiting<State> {
-    /// Says whether it failed.
-    #[inline(always)]
-    fn add_inside(&mut self, index: usize) -> bool {
-        if self.inside.len() == self.inside.capacity() && self.grow_fails() {
-            return true;
-        }
-        self.inside.push(index);
-        false
-    }
-
-    #[cold]
-    fn grow_fails(&mut self) -> bool {
-        self.failure = self.memory.make_room(&mut self.inside, 1).err();
-        self.failure.is_some()
-    }
-
-    #[cold]
-    fn add_outside(&mut self, state: State) -> bool {
-        self.failure = self.memory.push(&mut self.outside, state).err();
-        self.failure.is_some()
-    }
-
-    #[inline(always)]
-    fn ends(&self) -> [usize; 2] {
-        [self.inside.len(), self.outside.len()]
-    }
-}
-
-/// A position that waits for successors, and where its share of each list ends.
+/// A position that waits for successors, and where its share of the [`Notes`] ends.
+#[derive(Clone, Copy, Default)]
 struct Suspended {
-    index: usize,
-    waiting: [usize; 2],
+    turn: usize,
+    waiting: usize,
     remembered: usize,
 }
 
-struct Worker<'a, R, State> {
-    recurrence: R,
-    waiting: Waiting<State>,
-    remembered: Vec<u64>,
+struct Worker<'a> {
+    notes: Notes,
     suspended: Vec<Suspended>,
+    /// Those that one suspended position has waited for.
+    codes: Vec<u64>,
+    lister: Lister<'a>,
     chunk: usize,
-    pacer: Pacer<'a>,
 }
 
-impl<'a, R: Recurrence, State> Worker<'a, R, State> {
-    fn new<G: Game, S>(layout: &Layout<'_, '_, 'a, G, S>) -> Self {
-        let Layout { rules, job, .. } = *layout;
-        let (inside, outside, remembered, suspended) = Default::default();
-        let waiting = Waiting { inside, outside, memory: job.reservation(), failure: None };
-        let (recurrence, pacer) = (R::new(rules.play, job), Pacer::new(job));
-        Self { recurrence, waiting, remembered, suspended, chunk: ALIGNMENT, pacer }
+impl Sweep<'_> {
+    /// Works for about `time`. Gives the positions solved, or `None` once all are.
+    fn run(&self, helpers: usize, time: Duration) -> Result<Option<usize>, Stop> {
+        let (job, first, began) = (self.task.job, self.finished.load(Acquire), Instant::now());
+        self.claimed.store(first - first % ALIGNMENT, Relaxed);
+        let workers = Workers::default();
+        let work = || {
+            let mut worker = Worker {
+                notes: Notes::new(self.task.play, job),
+                suspended: Vec::new(),
+                codes: Vec::new(),
+                lister: Lister::new(job),
+                chunk: ALIGNMENT,
+            };
+            while self.solve_chunk(&mut worker, &workers)? && began.elapsed() < time {}
+            Ok::<(), Stop>(())
+        };
+        workers.run(helpers, work, work)?;
+        let finished = self.finished.load(Acquire);
+        Ok((finished < self.turns.end).then_some(finished - first))
     }
-}
 
-struct Pass<'p, 'l, 'q, 'a, G: Game, S> {
-    layout: &'p Layout<'l, 'q, 'a, G, S>,
-    cells: View<'p>,
-    claimed: CachePadded<AtomicUsize>,
-    /// Every cell below this is final.
-    finished: CachePadded<AtomicUsize>,
-}
-
-impl<G: Game, S: Space<State = G::State>> Pass<'_, '_, '_, '_, G, S> {
     /// Says whether there may be more to do.
-    fn solve_chunk<R: Recurrence>(
-        &self,
-        worker: &mut Worker<'_, R, G::State>,
-        workers: &Workers,
-    ) -> Result<bool, Stop> {
-        let Layout { job, size, space, .. } = *self.layout;
-        let start = self.claimed.fetch_add(worker.chunk, Relaxed).min(size);
-        let (end, began) = (size.min(start + worker.chunk), Instant::now());
-        let mut next = start;
-        while next < end {
-            let finished = self.finished.load(Acquire);
-            if finished == start {
-                self.take_in_waiting(worker)?;
-            }
-            let ready = (finished < start).then_some(finished);
-            let stretch = next..if ready.is_some() { end.min(next + ALIGNMENT) } else { end };
-            next = stretch.end;
-            self.solve_stretch(space, self.layout.rules.game, stretch, ready, worker)?;
-        }
-        let took = began.elapsed();
-        if !workers.wait_until(job, || self.finished.load(Acquire) >= start)? || start == end {
+    fn solve_chunk(&self, worker: &mut Worker<'_>, workers: &Workers) -> Result<bool, Stop> {
+        let claimed = self.claimed.fetch_add(worker.chunk, Relaxed);
+        let (start, end) =
+            (claimed.max(self.turns.start), self.turns.end.min(claimed + worker.chunk));
+        if start >= end {
             return Ok(false);
         }
-        self.take_in_waiting(worker)?;
-        self.finished.store(end, Release);
-        worker.pacer.count_positions((end - start) as u64);
-        worker.chunk = match took {
-            _ if took < CHUNK_TIME / 2 => worker.chunk * 2,
-            _ if took > CHUNK_TIME * 2 => worker.chunk / 2,
-            _ => worker.chunk,
+        let (began, mut turn) = (Instant::now(), start);
+        while turn < end {
+            let finished = self.finished.load(Acquire);
+            let is_due = finished == start;
+            if is_due && !worker.suspended.is_empty() {
+                self.resume_all(worker)?;
+            }
+            // Stretches are short, because more cells keep becoming final.
+            let (ready, stop) = (if is_due { turn } else { finished }, end.min(turn + STRETCH));
+            let reader = Reader::new(self.cells.view(), self.flip, ready);
+            let stretch = Stretch { turns: turn..stop, reader, is_due };
+            turn = (self.kernel)(&stretch, &mut worker.notes, &mut worker.lister.pacer)?;
+            if turn < stop {
+                self.suspend(turn, if is_due { turn } else { ready }, worker)?;
+                turn += 1;
+            }
         }
-        .clamp(ALIGNMENT, 1 << 16);
+        let took = began.elapsed();
+        if std::mem::take(&mut worker.notes.used_closed_form) {
+            self.used_closed_form.store(true, Relaxed);
+        }
+        if !workers.wait_until(self.task.job, || self.finished.load(Acquire) == start)? {
+            return Ok(false);
+        }
+        self.resume_all(worker)?;
+        self.finished.store(end, Release);
+        worker.lister.pacer.count_positions((end - start) as u64);
+        if took < CHUNK_TIME / 2 {
+            worker.chunk = (2 * worker.chunk).min(1 << 16);
+        } else if took > CHUNK_TIME * 2 {
+            worker.chunk = (worker.chunk / 2).max(ALIGNMENT);
+        }
         Ok(true)
     }
 
-    /// Works on `stretch` with the cells below `ready`, or with `None` all the earlier ones.
-    ///
-    /// The space and the game are arguments so that the compiler knows that no store changes them.
-    #[inline(never)]
-    fn solve_stretch<R: Recurrence>(
-        &self,
-        space: &S,
-        game: &G,
-        stretch: Range<usize>,
-        ready: Option<usize>,
-        worker: &mut Worker<'_, R, G::State>,
-    ) -> Result<(), Stop> {
-        let (rules, cells) = (self.layout.rules, R::view(self.cells));
-        for index in stretch {
-            let Worker { recurrence, waiting, pacer, .. } = worker;
-            pacer.step()?;
-            let state = self.layout.state_at(index)?;
-            if let Some(code) = R::closed_form(rules, &state) {
-                store(cells, index, code)?;
-                continue;
-            }
-            let (below, before) = (ready.unwrap_or(index), waiting.ends());
-            let (mut absorb, later) = (recurrence.start(), &mut *waiting);
-            let earlier = cells.below(below);
-            pacer.any(
-                game.successors(&state),
-                #[inline(always)]
-                move |next| match locate(rules, space, next) {
-                    Ok(next) if earlier.has(next) => absorb(earlier.get(next)),
-                    Ok(next) if next < below => absorb(cells.get(next)),
-                    Ok(next) => later.add_inside(next),
-                    Err(next) => later.add_outside(next),
-                },
-            )?;
-            if waiting.failure.is_some() {
-                waiting.failure.take().map_or(Ok(()), Err)?;
-            }
-            let count = waiting.ends()[0] - before[0] + waiting.ends()[1] - before[1];
-            let is_stuck = || game.successors(&state).next().is_none();
-            if let Some(code) = recurrence.conclude(count, is_stuck)? {
-                waiting.inside.truncate(before[0]);
-                waiting.outside.truncate(before[1]);
-                store(cells, index, code)?;
-                continue;
-            }
-            let Worker { recurrence, waiting, remembered, suspended, .. } = worker;
-            recurrence.suspend(count).try_for_each(|code| waiting.memory.push(remembered, code))?;
-            let position =
-                Suspended { index, waiting: waiting.ends(), remembered: remembered.len() };
-            waiting.memory.push(suspended, position)?;
-            if ready.is_none() {
-                self.take_in_waiting(worker)?;
-            }
+    fn suspend(&self, turn: usize, ready: usize, worker: &mut Worker<'_>) -> Result<(), Error> {
+        let Worker { notes, suspended, lister, .. } = worker;
+        if self.coding == Coding::Wins {
+            let successors = lister.one(self.task.game, turn ^ self.flip)?.iter();
+            successors
+                .filter(|&next| next ^ self.flip >= ready)
+                .all(|&next| notes.waiting.push(next));
         }
-        Ok(())
+        notes.waiting.failure()?;
+        let (waiting, remembered) = (notes.waiting.items.len(), notes.remembered.len());
+        notes.waiting.memory.push(suspended, Suspended { turn, waiting, remembered })
     }
 
     /// Finishes the suspended positions, now that all before them are final.
-    #[inline(never)]
-    fn take_in_waiting<R: Recurrence>(
-        &self,
-        worker: &mut Worker<'_, R, G::State>,
-    ) -> Result<(), Stop> {
-        let Worker { recurrence, waiting, remembered, suspended, .. } = worker;
-        let (cells, mut from) = (R::view(self.cells), [0; 3]);
-        for Suspended { index, waiting: [inside, outside], remembered: kept } in suspended.drain(..)
-        {
-            let (listed, mut latest) = (&waiting.inside[from[0]..inside], 0);
-            let mut absorb = recurrence.start();
-            let decided = listed.iter().any(|&next| {
-                latest = latest.max(next);
-                next < index && absorb(cells.get(next))
-            });
-            if latest >= self.layout.size {
-                let Layout { rules, space, size, .. } = *self.layout;
-                let state = space.state_at(index);
-                let is_beyond =
-                    |next: &G::State| locate(rules, space, next.clone()).is_ok_and(|at| at >= size);
-                let culprit = rules.game.successors(&state).find(is_beyond);
-                return Err(misnumbered(culprit.as_ref().unwrap_or(&state)).into());
+    fn resume_all(&self, worker: &mut Worker<'_>) -> Result<(), Stop> {
+        let Worker { notes, suspended, codes, .. } = worker;
+        let (cells, mut previous) = (self.cells.view(), Suspended::default());
+        for position in suspended.drain(..) {
+            let waiting = &notes.waiting.items[previous.waiting..position.waiting];
+            codes.clear();
+            notes.waiting.memory.make_room(codes, waiting.len())?;
+            self.read_codes(position.turn, waiting, codes)?;
+            let remembered = previous.remembered..position.remembered;
+            let code = notes.resume(self.coding, remembered, codes)?;
+            let code = code.ok_or(Stop::Unsuited)?;
+            if code > cells.largest {
+                return Err(Stop::NoRoom);
             }
-            if !decided && !listed.is_empty() && latest >= index {
-                return Err(Stop::OutOfOrder);
-            }
-            for next in waiting.outside[from[1]..outside].iter().take_while(|_| !decided) {
-                let code = self.layout.search(|query| R::search(query, next))?;
-                if absorb(code.ok_or(Stop::OutOfOrder)?) {
-                    break;
-                }
-            }
-            drop(absorb);
-            store(cells, index, recurrence.resume(&remembered[from[2]..kept])?)?;
-            from = [inside, outside, kept];
+            cells.set(position.turn ^ self.flip, code);
+            previous = position;
         }
-        waiting.inside.clear();
-        waiting.outside.clear();
-        remembered.clear();
+        notes.waiting.items.clear();
+        notes.remembered.clear();
         Ok(())
     }
-}
 
-#[inline(always)]
-fn store(cells: View<'_>, index: usize, code: u64) -> Result<(), Stop> {
-    cells.holds(code).then(|| cells.set(index, code)).ok_or(Stop::TooNarrow)
+    /// Reads the codes of the successors that the position of `turn` has waited for.
+    fn read_codes(&self, turn: usize, waiting: &[usize], codes: &mut Vec<u64>) -> Result<(), Stop> {
+        let (cells, size) = (self.cells.view(), self.cells.len());
+        let earlier = waiting.iter().filter(|&&next| next < size && next ^ self.flip < turn);
+        codes.extend(earlier.map(|&next| cells.get(next)));
+        let decides = |code: u64| self.coding == Coding::Wins && code == LOST;
+        if codes.len() == waiting.len() || codes.iter().any(|&code| decides(code)) {
+            return Ok(());
+        }
+        if waiting.iter().filter(|&&next| next < size).count() > codes.len() {
+            return Err(Stop::Unsuited);
+        }
+        self.used_search.store(true, Relaxed);
+        let solved = self.task.search.solve_exits(turn ^ self.flip, &mut |code| {
+            codes.push(code);
+            decides(code)
+        });
+        match solved {
+            // A position can have a finite value though a successor has none.
+            Err(Error::Cycle { .. }) => Err(Stop::Unsuited),
+            solved => Ok(solved?),
+        }
+    }
 }

@@ -1,15 +1,17 @@
 //! One level of retrograde analysis, and the step to the next.
 
 use std::hint::select_unpredictable;
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Mutex, TryLockError};
 
 use crossbeam_utils::Backoff;
 
-use super::backwards::Backwards;
-use super::cells::View;
-use crate::control::{Job, Pacer, Reservation, Workers};
+use super::cells::{View, set_bits};
+use super::numbered::Lister;
+use super::predecessors::hash_of_moves_to;
+use super::retrograde::Backwards;
+use crate::control::{Job, Reservation, Workers};
 use crate::error::Error;
 
 /// The words of a frontier that a thread takes at a time.
@@ -82,76 +84,76 @@ impl Step<'_> {
         }
     }
 
-    /// Those of `origins` that are undecided. This needs no lock, and brings their cells to hand.
-    fn still_open(self, origins: &mut [usize]) -> &[usize] {
-        let mut kept = 0;
+    /// Offers those of `origins` that are undecided. Finding them needs no lock, and brings their
+    /// cells to hand.
+    fn pass_on(self, origins: &mut Vec<usize>, next: &Mutex<&mut Frontier>) {
+        let (mut open, backoff) = (0, Backoff::new());
         for at in 0..origins.len() {
-            origins[kept] = origins[at];
-            kept += usize::from(self.cells.get(origins[at]) & 1 == 0);
+            origins[open] = origins[at];
+            open += usize::from(self.cells.get(origins[at]) & 1 == 0);
         }
-        &origins[..kept]
+        // The lock is held for less time than a sleeping thread takes to wake.
+        loop {
+            match next.try_lock() {
+                Ok(mut next) => break self.offer(&origins[..open], &mut next),
+                Err(TryLockError::WouldBlock) => backoff.snooze(),
+                Err(TryLockError::Poisoned(_)) => break,
+            }
+        }
+        origins.clear();
     }
 
     /// Empties `current` and fills `next`. All threads list moves, and one at a time offers them.
+    /// Gives the sum of the hashes of the moves that were listed by the user.
     pub(super) fn run(
         self,
-        backwards: &impl Backwards,
+        backwards: Backwards<'_>,
         current: &mut Frontier,
         next: &mut Frontier,
         job: &Job,
-    ) -> Result<(), Error> {
+    ) -> Result<u64, Error> {
         current.sort();
-        let (next, claimed) = (Mutex::new(next), AtomicUsize::new(0));
-        let pass_on = |origins: &mut Vec<usize>| {
-            let (open, backoff) = (self.still_open(origins), Backoff::new());
-            // The lock is held for less time than a sleeping thread takes to wake.
-            loop {
-                match next.try_lock() {
-                    Ok(mut next) => break self.offer(open, &mut next),
-                    Err(TryLockError::WouldBlock) => backoff.snooze(),
-                    Err(TryLockError::Poisoned(_)) => break,
+        let (next, claimed, hashes) = (Mutex::new(next), AtomicUsize::new(0), AtomicU64::new(0));
+        let start = |_| (Vec::new(), Vec::new(), backwards.lister(job));
+        Workers::share(
+            job,
+            start,
+            |(positions, origins, lister): &mut (Vec<usize>, Vec<usize>, Lister<'_>), _| {
+                let words = current.used.chunks(WORDS).nth(claimed.fetch_add(1, Relaxed));
+                let Some(words) = words else { return Ok(false) };
+                positions.clear();
+                for &at in words {
+                    set_bits(current.bits[at]).for_each(|bit| positions.push(64 * at + bit));
                 }
-            }
-            origins.clear();
-        };
-        let start = |_| (Vec::new(), Pacer::new(job));
-        Workers::share(job, start, |(origins, pacer), _| {
-            let words = current.used.chunks(WORDS).nth(claimed.fetch_add(1, Relaxed));
-            gather(backwards, current, words.unwrap_or_default(), origins, pacer, &pass_on)?;
-            pass_on(origins);
-            Ok::<_, Error>(words.is_some())
-        })?;
-        current.used.drain(..).for_each(|at| current.bits[at] = 0);
-        Ok(())
-    }
-}
-
-#[inline(never)]
-fn gather(
-    backwards: &impl Backwards,
-    level: &Frontier,
-    words: &[usize],
-    origins: &mut Vec<usize>,
-    pacer: &mut Pacer<'_>,
-    pass_on: &dyn Fn(&mut Vec<usize>),
-) -> Result<(), Error> {
-    for &at in words {
-        let mut word = level.bits[at];
-        while word != 0 {
-            pacer.step()?;
-            backwards.each(
-                64 * at + word.trailing_zeros() as usize,
-                pacer,
-                #[inline(always)]
-                |from| {
-                    if origins.len() == BATCH {
-                        pass_on(origins);
+                let pass_on_if_full = |origins: &mut Vec<usize>| {
+                    if origins.len() >= BATCH {
+                        self.pass_on(origins, &next);
                     }
-                    origins.push(from);
-                },
-            )?;
-            word &= word - 1;
-        }
+                };
+                let mut sum = 0u64;
+                match backwards {
+                    Backwards::Stored(stored) => {
+                        for &to in positions.iter() {
+                            lister.pacer.step()?;
+                            origins.extend(stored.of(to).iter().map(|&from| from as usize));
+                            pass_on_if_full(origins);
+                        }
+                    }
+                    Backwards::Listed { predecessors, .. } => {
+                        lister.each(predecessors, positions.iter().copied(), |to, listed| {
+                            sum = sum.wrapping_add(hash_of_moves_to(to, listed));
+                            listed.iter().for_each(|&from| origins.push(from));
+                            pass_on_if_full(origins);
+                            Ok::<(), Error>(())
+                        })?;
+                    }
+                }
+                hashes.fetch_add(sum, Relaxed);
+                self.pass_on(origins, &next);
+                Ok::<bool, Error>(true)
+            },
+        )?;
+        current.used.drain(..).for_each(|at| current.bits[at] = 0);
+        Ok(hashes.into_inner())
     }
-    Ok(())
 }

@@ -2,32 +2,38 @@
 //!
 //! [`Solver::tabulate`](crate::Solver::tabulate) starts one, over a [`Space`].
 
-mod backwards;
-mod build;
+// Only `tabulation`, `typed` and `play` see a game's types. They put its loops over moves behind the
+// traits of `numbered`, and all else works on numbers and is compiled once.
+mod audit;
 mod cells;
-mod check;
 mod coding;
+mod contents;
+mod depth_first;
 mod file;
 mod forward;
 mod frontier;
-mod layout;
+mod numbered;
+mod origins;
 mod partial;
+mod plan;
 mod play;
+mod predecessors;
 mod recurrence;
 mod retrograde;
 mod sieve;
+mod strategy;
 mod tabulation;
+mod typed;
 
 use std::fmt;
 use std::marker::PhantomData;
 
-use cells::Cells;
 pub use coding::Entry;
-use coding::{Cell, Coding};
+use contents::Contents;
 pub use tabulation::Tabulation;
 
 use crate::space::Space;
-use crate::values::{Outcome, Play};
+use crate::values::Outcome;
 
 /// One answer for each position of a space. It needs no solver, and threads can share it.
 ///
@@ -48,31 +54,6 @@ pub struct Table<S, E> {
     entry: PhantomData<E>,
 }
 
-struct Contents {
-    cells: Cells,
-    coding: Coding,
-    /// Whether the first cell is that of the last position.
-    reversed: bool,
-    play: Play,
-}
-
-impl Contents {
-    /// The cell of a position, or the position of a cell.
-    #[inline]
-    fn place(&self, index: usize) -> usize {
-        if self.reversed { self.cells.len() - 1 - index } else { index }
-    }
-
-    #[inline]
-    fn cell(&self, index: usize) -> Cell {
-        Cell {
-            code: self.cells.view().get(self.place(index)),
-            coding: self.coding,
-            play: self.play,
-        }
-    }
-}
-
 impl<S: Space, E: Entry> Table<S, E> {
     /// The entry of `state`, or `None` if it is outside the space.
     #[inline]
@@ -83,7 +64,7 @@ impl<S: Space, E: Entry> Table<S, E> {
     /// Who wins `state`, whatever the entries are. `None` if it is outside the space, or unknown.
     #[inline]
     pub fn outcome(&self, state: &S::State) -> Option<Outcome> {
-        self.contents.cell(self.index_of(state)?).outcome()
+        self.contents.outcome(self.index_of(state)?)
     }
 
     /// Every position with its entry, in the order of the space.
@@ -95,24 +76,7 @@ impl<S: Space, E: Entry> Table<S, E> {
     /// The P-positions, in the order of the space.
     #[doc(alias = "p_positions")]
     pub fn losses(&self) -> impl Iterator<Item = S::State> {
-        let Contents { cells, coding, reversed, .. } = &self.contents;
-        let (in_bits, len) = (*coding == Coding::Wins && !reversed, self.len());
-        // Losses are rare, so take them a word at a time.
-        let words = (0..len).step_by(64).flat_map(move |start| {
-            let count = (len - start).min(64);
-            let is_loss =
-                |at: usize| self.contents.cell(start + at).outcome() == Some(Outcome::Loss);
-            let mut lost = match in_bits {
-                true => !cells.word(start / 64) & u64::MAX >> (64 - count),
-                false => (0..count).fold(0, |lost, at| lost | u64::from(is_loss(at)) << at),
-            };
-            std::iter::from_fn(move || {
-                let lowest = (lost != 0).then(|| lost.trailing_zeros())?;
-                lost &= lost - 1;
-                Some(start + lowest as usize)
-            })
-        });
-        words.map(|index| self.space.state_at(index))
+        self.contents.losses().map(|index| self.space.state_at(index))
     }
 
     /// The number of positions.

@@ -1,36 +1,37 @@
 //! Playing from a table.
 
-use super::coding::{Cell, Coding, Entry, Question};
-use super::{Contents, Table};
-use crate::error::{Error, abridged};
-use crate::game::{Game, NamedMoves};
+use super::Table;
+use super::coding::{Entry, Question};
+use super::numbered::{Numbered, OUTSIDE};
+use super::strategy::{Advice, Turn};
+use super::typed::Layout;
+use crate::error::Error;
+use crate::game::{Game, NamedMoves, position_text};
 use crate::space::Space;
-use crate::values::{Nimber, Outcome, Rating, Verdict};
+use crate::values::{Nimber, Rating};
 
-impl Contents {
-    /// The outcome, with a distance that winning play lowers: the level, or else the place.
-    fn verdict(&self, index: usize) -> Option<Verdict> {
-        let cell = self.cell(index);
-        Some(Verdict::new(cell.outcome()?, cell.level().unwrap_or(self.place(index) as u64)))
-    }
+fn not_settled(position: &str) -> Error {
+    Error::InvalidPosition(format!("the table does not settle {position}; tabulate a larger space"))
 }
 
-/// The rating of a move to a position with this cell, as far as `question` tells.
-pub(super) fn rating(cell: Cell, question: Question) -> Option<Rating<()>> {
-    let value = (question == Question::Values).then_some(Nimber::new(cell.code));
-    let remoteness = cell.level().filter(|_| question == Question::Remoteness);
-    Some(Rating { value, remoteness, ..Rating::leaving(cell.outcome()?) })
+fn may_circle(position: &str) -> Error {
+    Error::InvalidPosition(format!(
+        "{position} is won, but the table cannot tell which move ends the game; \
+         tabulate a larger space, or set `Game::NEVER_REPEATS` if no position can come up twice"
+    ))
 }
 
-fn not_covered(state: &impl std::fmt::Debug) -> Error {
-    let state = abridged(format_args!("{state:?}"));
-    Error::InvalidPosition(format!("the table does not settle {state}; tabulate a larger space"))
+fn other_rules(position: &str) -> Error {
+    Error::InvalidRules(format!(
+        "the table is for other rules, which differ at {position}; tabulate again"
+    ))
 }
 
 /// # Playing
 ///
 /// Each of these takes the game that the table was made from. A position that it needs and the
-/// table does not settle gives [`Error::InvalidPosition`].
+/// table does not settle gives [`Error::InvalidPosition`]. An entry that does not follow from its
+/// successors' gives [`Error::InvalidRules`].
 impl<S: Space, E: Entry> Table<S, E> {
     /// Every successor that wins, each once.
     pub fn winning_successors<G: Game<State = S::State>>(
@@ -38,26 +39,20 @@ impl<S: Space, E: Entry> Table<S, E> {
         game: &G,
         state: &S::State,
     ) -> Result<Vec<S::State>, Error> {
-        let mut winning = Vec::new();
-        for next in game.successors(state) {
-            if self.rate(game, &next)?.outcome.is_win() {
-                winning.push(next);
-            }
-        }
-        Ok(distinct::<G>(winning.into_iter()).collect())
+        Ok(winning(self.rate_successors(game, state)?))
     }
 
     /// A win if there is one, else a draw, else a loss. `None` with no move.
     ///
-    /// While play stays in the space, these moves end a won game, even through cycles. Only a table
-    /// of values, whose search can pass over a cycle, may fail to. From a table of remoteness they
-    /// are the fastest win and the slowest loss.
+    /// These moves end a won game, even through cycles. From a table of remoteness they are the
+    /// fastest win and the slowest loss.
     pub fn best_successor<G: Game<State = S::State>>(
         &self,
         game: &G,
         state: &S::State,
     ) -> Result<Option<S::State>, Error> {
-        self.best(game, state, game.successors(state).map(|next| Ok((next.clone(), next))))
+        let mut successors: Vec<_> = game.successors(state).collect();
+        Ok(self.best(game, state, &successors)?.map(|place| successors.swap_remove(place)))
     }
 
     /// Every successor, once, with its outcome and whatever else the table holds.
@@ -66,9 +61,8 @@ impl<S: Space, E: Entry> Table<S, E> {
         game: &G,
         state: &S::State,
     ) -> Result<Vec<Rating<S::State>>, Error> {
-        distinct::<G>(game.successors(state))
-            .map(|next| Ok(self.rate(game, &next)?.of(next)))
-            .collect()
+        self.checked_index(game, state)?;
+        distinct_successors(game, state).map(|next| Ok(self.rate(game, &next)?.of(next))).collect()
     }
 
     /// Every move that wins.
@@ -77,8 +71,7 @@ impl<S: Space, E: Entry> Table<S, E> {
         game: &G,
         state: &S::State,
     ) -> Result<Vec<G::Move>, Error> {
-        let ratings = self.rate_moves(game, state)?.into_iter();
-        Ok(ratings.filter(|rated| rated.outcome.is_win()).map(|rated| rated.choice).collect())
+        Ok(winning(self.rate_moves(game, state)?))
     }
 
     /// The move to the [`best_successor`](Self::best_successor).
@@ -87,8 +80,10 @@ impl<S: Space, E: Entry> Table<S, E> {
         game: &G,
         state: &S::State,
     ) -> Result<Option<G::Move>, Error> {
-        let follow = |chosen| Ok((game.apply_listed(state, &chosen)?, chosen));
-        self.best(game, state, game.moves(state).map(follow))
+        let mut moves: Vec<_> = game.moves(state).collect();
+        let successors = moves.iter().map(|chosen| game.apply_listed(state, chosen));
+        let successors: Vec<_> = successors.collect::<Result<_, _>>()?;
+        Ok(self.best(game, state, &successors)?.map(|place| moves.swap_remove(place)))
     }
 
     /// Every move, with its outcome and whatever else the table holds.
@@ -97,60 +92,83 @@ impl<S: Space, E: Entry> Table<S, E> {
         game: &G,
         state: &S::State,
     ) -> Result<Vec<Rating<G::Move>>, Error> {
+        self.checked_index(game, state)?;
         let rate = |chosen| Ok(self.rate(game, &game.apply_listed(state, &chosen)?)?.of(chosen));
         game.moves(state).map(rate).collect()
     }
 
-    #[inline]
-    fn locate<G: Game<State = S::State>>(&self, game: &G, state: &G::State) -> Option<usize> {
-        self.index_of(state).or_else(|| self.index_of(&game.canonical(state.clone())))
+    fn layout<'a, G: Game<State = S::State>>(&'a self, game: &'a G) -> Layout<'a, G, S> {
+        Layout { game, space: &self.space, size: self.len(), merges: true }
     }
 
-    #[inline]
+    /// The number of `state` or [`OUTSIDE`], once its entry has been held against its successors.
+    fn checked_index<G: Game<State = S::State>>(
+        &self,
+        game: &G,
+        state: &G::State,
+    ) -> Result<usize, Error> {
+        let layout = self.layout(game);
+        let index = layout.number(state.clone());
+        if index != OUTSIDE
+            && !self.contents.fits(index, &layout.numbers(&self.space.state_at(index)))
+        {
+            return Err(other_rules(&layout.text(index)));
+        }
+        Ok(index)
+    }
+
+    /// The rating of a move to `next`.
     fn rate<G: Game<State = S::State>>(
         &self,
         game: &G,
         next: &G::State,
     ) -> Result<Rating<()>, Error> {
-        let cell = self.locate(game, next).map(|index| self.contents.cell(index));
-        cell.and_then(|cell| rating(cell, E::QUESTION)).ok_or_else(|| not_covered(next))
+        let index = self.layout(game).number(next.clone());
+        let cell = (index != OUTSIDE).then(|| self.contents.cell(index));
+        let Some((cell, outcome)) = cell.and_then(|cell| Some((cell, cell.outcome()?))) else {
+            return Err(not_settled(&position_text(game, next)));
+        };
+        let value = (E::QUESTION == Question::Values).then_some(Nimber::new(cell.code));
+        let remoteness = cell.level().filter(|_| E::QUESTION == Question::Remoteness);
+        Ok(Rating { value, remoteness, ..Rating::leaving(outcome) })
     }
 
-    fn best<G: Game<State = S::State>, Choice>(
+    /// The place of the best among `successors`.
+    fn best<G: Game<State = S::State>>(
         &self,
         game: &G,
         state: &G::State,
-        choices: impl Iterator<Item = Result<(G::State, Choice), Error>>,
-    ) -> Result<Option<Choice>, Error> {
-        let verdict = |state: &G::State| self.contents.verdict(self.locate(game, state)?);
-        let (mut best, mut unsettled) = (None::<(Verdict, Choice)>, None);
-        for choice in choices {
-            let (next, choice) = choice?;
-            match verdict(&next).map(Verdict::before_move) {
-                Some(found)
-                    if best.as_ref().is_some_and(|best| best.0.merit() >= found.merit()) => {}
-                Some(found) => best = Some((found, choice)),
-                None => unsettled = Some(next),
-            }
+        successors: &[G::State],
+    ) -> Result<Option<usize>, Error> {
+        let (layout, index) = (self.layout(game), self.checked_index(game, state)?);
+        if successors.is_empty() {
+            return Ok(None);
         }
-        // A successor that is not settled does no harm, if another does all that can be done.
-        let (own, found) = (verdict(state), best.as_ref().map(|best| best.0));
-        // Where positions can repeat, a win must also be nearer.
-        let must_near =
-            self.contents.coding == Coding::Levels && own.is_some_and(|own| own.outcome().is_win());
-        let suffices = found.is_some_and(|found| match E::QUESTION {
-            Question::Remoteness => own == Some(found),
-            _ if must_near => own.is_some_and(|own| found.merit() >= own.merit()),
-            _ => found.outcome() == own.map_or(Outcome::Win, Verdict::outcome),
+        let numbers: Vec<usize> =
+            successors.iter().map(|next| layout.number(next.clone())).collect();
+        let advice = self.contents.advise(&Turn {
+            game: &layout,
+            never_repeats: G::NEVER_REPEATS,
+            index,
+            successors: &numbers,
+            replies: &|place| layout.numbers(&successors[place]),
         });
-        match unsettled {
-            Some(next) if !suffices => Err(not_covered(&next)),
-            _ => Ok(best.map(|(_, choice)| choice)),
+        match advice.map_err(|stop| stop.into_error(|at| other_rules(&layout.text(at))))? {
+            Advice::Take(place) => {
+                self.checked_index(game, &successors[place])?;
+                Ok(Some(place))
+            }
+            Advice::Unsettled(place) => Err(not_settled(&position_text(game, &successors[place]))),
+            Advice::MayCircle => Err(may_circle(&position_text(game, state))),
         }
     }
 }
 
-fn distinct<G: Game>(states: impl Iterator<Item = G::State>) -> impl Iterator<Item = G::State> {
+fn distinct_successors<G: Game>(game: &G, state: &G::State) -> impl Iterator<Item = G::State> {
     let mut seen = foldhash::HashSet::default();
-    states.filter(move |state| seen.insert(state.clone()))
+    game.successors(state).filter(move |next| seen.insert(next.clone()))
+}
+
+fn winning<Choice>(ratings: Vec<Rating<Choice>>) -> Vec<Choice> {
+    ratings.into_iter().filter(|rated| rated.outcome.is_win()).map(|rated| rated.choice).collect()
 }

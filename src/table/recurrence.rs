@@ -1,218 +1,170 @@
-//! How the code of a position follows from those of its successors, in two stages.
+//! How the code of a position follows from those of its successors.
+//!
+//! Some successors may not be final yet. The position is then suspended: it notes them, and what the
+//! others came to, and [`Notes::resume`] finishes it later.
 
 use std::hint::select_unpredictable;
+use std::sync::atomic::AtomicU64;
 
-use super::cells::{Cells, View};
-use super::coding::{DRAW, code_of, is_lost, level_code};
-use crate::control::{Job, Reservation};
+use super::cells::View;
+use super::coding::{Coding, DRAW, LOST, WON, is_lost, level_code, outcome_code};
+use super::contents::Order;
+use super::numbered::{Numbers, OUTSIDE};
+use crate::control::{Job, Pacer};
 use crate::error::Error;
 use crate::game::Game;
 use crate::positions::Rules;
-use crate::solver::Query;
-use crate::values::{Nimber, Outcome, Play};
+use crate::values::{Nimber, Play};
 
-/// One thread's summary of the position that it is at.
-pub(super) trait Recurrence: Send {
-    const FIRST_WIDTH: u32 = Cells::BYTE;
+/// The cells that are final.
+///
+/// Positions are solved in turns. The turn of one is its number XOR `flip`, which is zero to go
+/// upwards and nearly all ones to go downwards, so that one loop serves both.
+#[derive(Clone, Copy)]
+pub(super) struct Reader<'a> {
+    pub(super) cells: View<'a>,
+    pub(super) flip: usize,
+    /// The cells of all turns below this are final.
+    pub(super) ready: usize,
+    /// Whole words of such cells. For most successors, one comparison then tests bounds and order.
+    final_words: &'a [AtomicU64],
+    first_final_word: usize,
+}
 
-    fn new(play: Play, job: &Job) -> Self;
+pub(super) fn flip_of(order: Order) -> usize {
+    if order == Order::Descending { usize::MAX >> 1 } else { 0 }
+}
 
-    /// A chance to tell the compiler how wide the cells are.
-    #[inline(always)]
-    fn view(cells: View<'_>) -> View<'_> {
-        cells
+impl<'a> Reader<'a> {
+    pub(super) fn new(cells: View<'a>, flip: usize, ready: usize) -> Self {
+        let word = ((ready ^ flip) as u64 * cells.bits / 64) as usize;
+        let whole = if flip == 0 { 0..word } else { word + 1..cells.words.len() };
+        Self { cells, flip, ready, first_final_word: whole.start, final_words: &cells.words[whole] }
     }
+
+    #[inline(always)]
+    pub(super) fn get(self, index: usize) -> Option<u64> {
+        match self.cells.get_in(self.final_words, self.first_final_word, index) {
+            None if index ^ self.flip < self.ready => self.cells.get_in(self.cells.words, 0, index),
+            code => code,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn of_bits(self) -> Self {
+        Self { cells: self.cells.of_bits(), ..self }
+    }
+}
+
+/// One thread's notes on its suspended positions, end to end.
+pub(super) struct Notes {
+    pub(super) play: Play,
+    pub(super) waiting: Numbers,
+    pub(super) remembered: Vec<u64>,
+    pub(super) used_closed_form: bool,
+    /// By value: the stamp of the latest position that has a move to it.
+    seen_by: Vec<u64>,
+    stamp: u64,
+}
+
+pub(super) trait Recurrence {
+    const CODING: Coding;
 
     fn closed_form<G: Game>(rules: Rules<'_, G>, state: &G::State) -> Option<u64>;
 
-    /// The code of a position outside the space, if it has one.
-    fn search<G: Game>(query: &mut Query<'_, G>, state: &G::State) -> Result<Option<u64>, Error>;
-
-    /// Begins a position. The closure takes in a successor's code, and says whether to stop.
-    fn start(&mut self) -> impl FnMut(u64) -> bool;
-
-    /// The position's code, if it needs none of the `waiting` successors.
-    fn conclude(
-        &mut self,
-        waiting: usize,
-        is_stuck: impl Fn() -> bool,
+    /// The code of the position with these successors, or `None` if it is suspended. `number` gives
+    /// `None` outside the space. A position with no move gets its code under normal play.
+    fn code<State>(
+        successors: impl Iterator<Item = State>,
+        number: impl Fn(State) -> Option<usize>,
+        reader: Reader<'_>,
+        notes: &mut Notes,
+        pacer: &mut Pacer<'_>,
     ) -> Result<Option<u64>, Error>;
-
-    /// Otherwise: what to remember until those are known.
-    fn suspend(&mut self, waiting: usize) -> impl Iterator<Item = u64>;
-
-    /// The code from that, after a new start that has taken in those successors alone.
-    fn resume(&mut self, remembered: &[u64]) -> Result<u64, Error>;
 }
 
-pub(super) struct Wins {
-    play: Play,
-    won: bool,
-}
-
-fn win_code(outcome: Outcome) -> Option<u64> {
-    (outcome != Outcome::Draw).then_some(outcome.is_win().into())
-}
+/// Few positions are suspended, so the loop notes nothing, and those are listed again.
+pub(super) struct Wins;
 
 impl Recurrence for Wins {
-    const FIRST_WIDTH: u32 = Cells::BIT;
-
-    fn new(play: Play, _: &Job) -> Self {
-        Self { play, won: false }
-    }
-
-    #[inline(always)]
-    fn view(cells: View<'_>) -> View<'_> {
-        cells.of_bits()
-    }
+    const CODING: Coding = Coding::Wins;
 
     #[inline(always)]
     fn closed_form<G: Game>(rules: Rules<'_, G>, state: &G::State) -> Option<u64> {
-        win_code(rules.known_outcome(state)?)
-    }
-
-    fn search<G: Game>(query: &mut Query<'_, G>, state: &G::State) -> Result<Option<u64>, Error> {
-        query.outcome(state).map(win_code)
+        Some(outcome_code(Some(rules.known_outcome(state)?))).filter(|&code| code <= WON)
     }
 
     #[inline(always)]
-    fn start(&mut self) -> impl FnMut(u64) -> bool {
-        self.won = false;
-        #[inline(always)]
-        |code| {
-            if code == 0 {
-                self.won = true;
-            }
-            code == 0
-        }
-    }
-
-    #[inline(always)]
-    fn conclude(
-        &mut self,
-        waiting: usize,
-        is_stuck: impl Fn() -> bool,
+    fn code<State>(
+        successors: impl Iterator<Item = State>,
+        number: impl Fn(State) -> Option<usize>,
+        reader: Reader<'_>,
+        _: &mut Notes,
+        pacer: &mut Pacer<'_>,
     ) -> Result<Option<u64>, Error> {
-        let won = self.won || (self.play == Play::Misere && is_stuck());
-        Ok((won || waiting == 0).then_some(won.into()))
-    }
-
-    fn suspend(&mut self, _: usize) -> impl Iterator<Item = u64> {
-        std::iter::empty()
-    }
-
-    fn resume(&mut self, _: &[u64]) -> Result<u64, Error> {
-        Ok(self.won.into())
-    }
-}
-
-pub(super) struct Values {
-    play: Play,
-    /// By value: the latest position that has a move to it.
-    seen_by: Vec<u64>,
-    position: u64,
-    /// `seen_by` grows only as far as a mex can reach.
-    larger: Larger,
-}
-
-/// The values beyond those that are marked.
-struct Larger {
-    values: Vec<u64>,
-    memory: Reservation,
-    failure: Option<Error>,
-}
-
-impl Larger {
-    /// Says whether it failed.
-    #[cold]
-    fn add(&mut self, value: u64) -> bool {
-        self.failure = self.memory.push(&mut self.values, value).err();
-        self.failure.is_some()
+        let (reader, mut is_suspended) = (reader.of_bits(), false);
+        let waits = &mut is_suspended;
+        let is_won = pacer.any(
+            successors,
+            #[inline(always)]
+            move |next| {
+                let Some(code) = number(next).and_then(|index| reader.get(index)) else {
+                    *waits = true;
+                    return false;
+                };
+                code == LOST
+            },
+        )?;
+        Ok((is_won || !is_suspended).then_some(is_won.into()))
     }
 }
 
-impl Values {
-    /// Makes `seen_by` tell all that `extra` more values could make matter.
-    #[inline]
-    fn settle(&mut self, extra: usize) -> Result<(), Error> {
-        let Larger { values, memory, failure } = &mut self.larger;
-        if values.is_empty() && failure.is_none() {
-            return Ok(());
-        }
-        failure.take().map_or(Ok(()), Err)?;
-        let marked = self.seen_by.iter().filter(|&&by| by == self.position).count();
-        memory.lengthen(&mut self.seen_by, 2 * (marked + values.len() + extra), 0)?;
-        for value in values.drain(..) {
-            if let Some(by) = usize::try_from(value).ok().and_then(|at| self.seen_by.get_mut(at)) {
-                *by = self.position;
-            }
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn missing(&self) -> impl Iterator<Item = u64> {
-        let inside = self.seen_by.iter().zip(0..).filter(|&(&by, _)| by != self.position);
-        inside.map(|(_, value)| value).chain(self.seen_by.len() as u64..)
-    }
-}
+pub(super) struct Values;
 
 impl Recurrence for Values {
-    fn new(play: Play, job: &Job) -> Self {
-        let larger = Larger { values: Vec::new(), memory: job.reservation(), failure: None };
-        Self { play, seen_by: Vec::new(), position: 0, larger }
-    }
+    const CODING: Coding = Coding::Values;
 
     #[inline(always)]
     fn closed_form<G: Game>(rules: Rules<'_, G>, state: &G::State) -> Option<u64> {
         rules.known_grundy(state).map(Nimber::get)
     }
 
-    fn search<G: Game>(query: &mut Query<'_, G>, state: &G::State) -> Result<Option<u64>, Error> {
-        Ok(Some(query.grundy(state)?.get()))
-    }
-
     #[inline(always)]
-    fn start(&mut self) -> impl FnMut(u64) -> bool {
-        self.position += 1;
-        let (seen_by, position, larger) = (&mut self.seen_by[..], self.position, &mut self.larger);
-        #[inline(always)]
-        move |value| {
-            match usize::try_from(value).ok().and_then(|at| seen_by.get_mut(at)) {
-                Some(by) => *by = position,
-                None => return larger.add(value),
-            }
-            false
-        }
-    }
-
-    #[inline]
-    fn conclude(
-        &mut self,
-        waiting: usize,
-        is_stuck: impl Fn() -> bool,
+    fn code<State>(
+        successors: impl Iterator<Item = State>,
+        number: impl Fn(State) -> Option<usize>,
+        reader: Reader<'_>,
+        notes: &mut Notes,
+        pacer: &mut Pacer<'_>,
     ) -> Result<Option<u64>, Error> {
-        self.settle(waiting)?;
-        Ok(match waiting {
-            0 if self.play == Play::Misere && is_stuck() => {
-                Some(Nimber::without_move(self.play).get())
-            }
-            0 => self.missing().next(),
-            _ => None,
-        })
-    }
-
-    /// Each waiting successor can fill one gap, so the mex is among this many.
-    fn suspend(&mut self, waiting: usize) -> impl Iterator<Item = u64> {
-        self.missing().take(waiting + 1)
-    }
-
-    fn resume(&mut self, candidates: &[u64]) -> Result<u64, Error> {
-        let largest = candidates.last().map_or(0, |&value| value as usize);
-        self.larger.memory.lengthen(&mut self.seen_by, largest + 1, 0)?;
-        self.settle(0)?;
-        let is_free = |&value: &u64| self.seen_by[value as usize] != self.position;
-        Ok(candidates.iter().copied().find(is_free).expect("there is one candidate to spare"))
+        notes.stamp += 1;
+        let (seen_by, stamp, waiting) = (&mut notes.seen_by[..], notes.stamp, &mut notes.waiting);
+        let waited = waiting.items.len();
+        // While the cells are narrow, one word has a bit for every value.
+        let (is_narrow, mut seen_bits) = (reader.cells.largest < 64, 0u64);
+        let seen = &mut seen_bits;
+        pacer.any(
+            successors,
+            #[inline(always)]
+            move |next| {
+                let Some(index) = number(next) else { return !waiting.push(OUTSIDE) };
+                match reader.get(index) {
+                    Some(value) if is_narrow => *seen |= 1 << value,
+                    Some(value) if value < seen_by.len() as u64 => seen_by[value as usize] = stamp,
+                    _ => return !waiting.push(index),
+                }
+                false
+            },
+        )?;
+        notes.waiting.failure()?;
+        if notes.waiting.items.len() > waited {
+            notes.remember_gaps(seen_bits, notes.waiting.items.len() - waited)?;
+            return Ok(None);
+        }
+        Ok(Some(match is_narrow {
+            true => seen_bits.trailing_ones().into(),
+            false => notes.seen_by.iter().take_while(|&&by| by == stamp).count() as u64,
+        }))
     }
 }
 
@@ -228,11 +180,9 @@ pub(super) struct Levels {
 const NEVER: u64 = u64::MAX;
 
 impl Levels {
-    /// With no convention nothing is a loss, so that a level is the length of the longest play.
     #[inline(always)]
-    pub(super) fn under(play: Option<Play>) -> Self {
-        let loss_bits = play.map_or(NEVER, |play| level_code(u64::from(!is_lost(0, play))));
-        Self { loss_bits, soonest_loss: NEVER, latest: 0 }
+    pub(super) fn under(play: Play) -> Self {
+        Self { loss_bits: level_code(u64::from(!is_lost(0, play))), soonest_loss: NEVER, latest: 0 }
     }
 
     /// Wins and losses come at random, so this has no branch.
@@ -243,58 +193,108 @@ impl Levels {
         self.latest = self.latest.max(only_if(code & 1 == 1));
     }
 
-    /// The winner hurries and the loser delays.
+    /// The code of the best successor, if there is one. The winner hurries and the loser delays.
     #[inline(always)]
-    fn best(&self) -> u64 {
-        select_unpredictable(self.soonest_loss == NEVER, self.latest, self.soonest_loss)
+    pub(super) fn best(&self) -> Option<u64> {
+        let best = select_unpredictable(self.soonest_loss == NEVER, self.latest, self.soonest_loss);
+        (self.latest != 0).then_some(select_unpredictable(best == NEVER, DRAW, best))
     }
 
     /// With no move the level is zero, under either convention.
     #[inline(always)]
-    pub(super) fn code(&self) -> u64 {
-        let later = select_unpredictable(self.latest == 0, 1, self.best().wrapping_add(2));
-        select_unpredictable(self.best() == NEVER, DRAW, later)
+    pub(super) fn own_code(&self) -> u64 {
+        self.best().map_or(level_code(0), |best| select_unpredictable(best == DRAW, DRAW, best + 2))
     }
 }
 
 impl Recurrence for Levels {
-    fn new(play: Play, _: &Job) -> Self {
-        Self::under(Some(play))
-    }
+    const CODING: Coding = Coding::Levels;
 
     #[inline(always)]
     fn closed_form<G: Game>(_: Rules<'_, G>, _: &G::State) -> Option<u64> {
         None
     }
 
-    fn search<G: Game>(query: &mut Query<'_, G>, state: &G::State) -> Result<Option<u64>, Error> {
-        Ok(Some(code_of(query.verdict(state)?)))
-    }
-
     #[inline(always)]
-    fn start(&mut self) -> impl FnMut(u64) -> bool {
-        (self.soonest_loss, self.latest) = (NEVER, 0);
-        #[inline(always)]
-        |code| {
-            self.add(code);
-            false
+    fn code<State>(
+        successors: impl Iterator<Item = State>,
+        number: impl Fn(State) -> Option<usize>,
+        reader: Reader<'_>,
+        notes: &mut Notes,
+        pacer: &mut Pacer<'_>,
+    ) -> Result<Option<u64>, Error> {
+        let (mut levels, mut waits) = (Self::under(notes.play), false);
+        pacer.any(
+            successors,
+            #[inline(always)]
+            |next| {
+                let index = number(next);
+                let Some(code) = index.and_then(|index| reader.get(index)) else {
+                    waits = true;
+                    return !notes.waiting.push(index.unwrap_or(OUTSIDE));
+                };
+                levels.add(code);
+                false
+            },
+        )?;
+        if waits && let Some(best) = levels.best() {
+            notes.waiting.memory.push(&mut notes.remembered, best)?;
+        }
+        Ok((!waits).then(|| levels.own_code()))
+    }
+}
+
+impl Notes {
+    pub(super) fn new(play: Play, job: &Job) -> Self {
+        let (remembered, seen_by) = (Vec::new(), Vec::new());
+        Self {
+            play,
+            waiting: Numbers::new(job),
+            remembered,
+            used_closed_form: false,
+            seen_by,
+            stamp: 0,
         }
     }
 
-    #[inline(always)]
-    fn conclude(&mut self, waiting: usize, _: impl Fn() -> bool) -> Result<Option<u64>, Error> {
-        Ok((waiting == 0).then(|| self.code()))
+    /// Each successor that waits can fill one gap, so the mex is among the first `waits + 1` gaps.
+    fn remember_gaps(&mut self, seen: u64, waits: usize) -> Result<(), Error> {
+        self.waiting.memory.make_room(&mut self.remembered, waits + 1)?;
+        let is_gap = |&value: &usize| {
+            (value >= 64 || seen >> value & 1 == 0) && self.seen_by.get(value) != Some(&self.stamp)
+        };
+        self.remembered.extend((0..).filter(is_gap).take(waits + 1).map(|value| value as u64));
+        Ok(())
     }
 
-    /// The code of the best successor so far, if there is one.
-    fn suspend(&mut self, _: usize) -> impl Iterator<Item = u64> {
-        (self.latest != 0)
-            .then(|| if self.best() == NEVER { DRAW } else { self.best() })
-            .into_iter()
-    }
-
-    fn resume(&mut self, remembered: &[u64]) -> Result<u64, Error> {
-        remembered.iter().for_each(|&code| self.add(code));
-        Ok(self.code())
+    /// The code of a suspended position, from what it remembered and the `codes` that it waited for.
+    /// `None` if it has none.
+    pub(super) fn resume(
+        &mut self,
+        coding: Coding,
+        remembered: std::ops::Range<usize>,
+        codes: &[u64],
+    ) -> Result<Option<u64>, Error> {
+        let remembered = &self.remembered[remembered];
+        match coding {
+            Coding::Wins if codes.contains(&LOST) => Ok(Some(WON)),
+            Coding::Wins => Ok(codes.iter().all(|&code| code == WON).then_some(LOST)),
+            Coding::Levels => {
+                let mut levels = Levels::under(self.play);
+                remembered.iter().chain(codes).for_each(|&code| levels.add(code));
+                Ok(Some(levels.own_code()))
+            }
+            Coding::Values => {
+                // A value beyond `seen_by` suspends a position too, so make room for most of them.
+                let largest = codes.iter().max().map_or(0, |&code| code.min(1 << 16));
+                let largest = largest.max(remembered[remembered.len() - 1]) as usize;
+                self.waiting.memory.lengthen(&mut self.seen_by, largest + 1, 0)?;
+                self.stamp += 1;
+                for &code in codes.iter().filter(|&&code| code <= largest as u64) {
+                    self.seen_by[code as usize] = self.stamp;
+                }
+                Ok(remembered.iter().copied().find(|&gap| self.seen_by[gap as usize] != self.stamp))
+            }
+        }
     }
 }

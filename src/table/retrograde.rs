@@ -3,211 +3,200 @@
 //! A cell first holds twice the number of moves that are not yet known to lose, and then the code
 //! of its level. With `predecessors` no move is stored.
 
-use std::hint::select_unpredictable;
 use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Mutex, PoisonError};
 
-use super::backwards::Backwards;
 use super::cells::Cells;
-use super::coding::{DRAW, code_of, is_lost, level_code, soonest};
+use super::coding::{DRAW, is_lost, level_code};
 use super::frontier::{Frontier, Step};
-use super::layout::{Layout, locate, misnumbered, wrong_predecessors};
-use super::recurrence::Levels;
-use crate::control::{Pacer, Reservation, Workers};
+use super::numbered::{Lister, Numbered, OUTSIDE, Predecessors, Stop};
+use super::origins::Origins;
+use super::predecessors::{first_difference, hash_of_moves_to, origin_weight, target_weight};
+use crate::control::{Job, Pacer, Workers};
 use crate::error::Error;
-use crate::game::Game;
-use crate::space::Space;
-use crate::values::Verdict;
+use crate::values::Play;
 
 /// The positions that a thread takes at a time, in the passes that need no order.
 const CHUNK: usize = 1 << 10;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Measure {
-    Remoteness,
-    /// The same, but with the least level that its outcome allows for a position outside.
-    Outcome,
-    /// The longest play inside the space. A position that can reach a cycle has none.
-    Height,
+/// The moves into each position.
+#[derive(Clone, Copy)]
+pub(super) enum Backwards<'a> {
+    Stored(&'a Origins),
+    Listed { predecessors: &'a dyn Predecessors, is_distinct: bool },
 }
 
-/// Fills `cells` with the codes of the levels.
-pub(super) fn fill<G: Game, S: Space<State = G::State>, B: Backwards>(
-    layout: &Layout<'_, '_, '_, G, S>,
-    backwards: &B,
-    measure: Measure,
-    cells: &mut Cells,
-    memory: &mut Reservation,
-) -> Result<(), Error> {
-    let mut analysis = Analysis { layout, measure, cells, memory };
-    // `predecessors` may repeat other moves than `successors` does. Then count by them instead.
-    let mut wrong = None;
-    for counts_inside in [true, false] {
-        let exits = analysis.count_moves(counts_inside)?;
-        if !counts_inside {
-            analysis.count_backwards(backwards)?;
-        }
-        analysis.spread(backwards, &exits)?;
-        wrong = analysis.finish(!B::IS_EXACT)?;
-        if wrong.is_none() {
-            break;
-        }
+impl Backwards<'_> {
+    pub(super) fn lister(self, job: &Job) -> Lister<'_> {
+        let mut lister = Lister::new(job);
+        lister.is_distinct = matches!(self, Self::Listed { is_distinct: true, .. });
+        lister
     }
-    wrong.map_or(Ok(()), |index| Err(wrong_predecessors(&layout.space.state_at(index))))
 }
 
-struct Analysis<'p, 'l, 'q, 'a, G: Game, S> {
-    layout: &'p Layout<'l, 'q, 'a, G, S>,
-    measure: Measure,
-    cells: &'p mut Cells,
-    memory: &'p mut Reservation,
+/// Gives the code of a position's best successor outside the space. It gets all its successors too.
+pub(super) type BestExit<'a> = dyn Fn(usize, &[usize]) -> Result<u64, Error> + Sync + 'a;
+
+pub(super) struct Retrograde<'a> {
+    game: &'a dyn Numbered,
+    predecessors: Option<&'a dyn Predecessors>,
+    /// The moves turned round, if there are no predecessors.
+    stored: Option<Origins>,
+    job: &'a Job,
 }
 
-/// The moves out of the space that do not draw: the level reached, and the origin. Ascending.
-struct Exits {
-    moves: Vec<(u64, usize)>,
-    memory: Reservation,
+/// What counting the moves finds.
+struct Count {
+    /// For each position whose best move out of the space does not draw: its level, and the position.
+    exits: Vec<(u64, usize)>,
+    /// The sum of the hashes of the moves inside.
+    hashes: u64,
 }
 
-impl<G: Game, S: Space<State = G::State>> Analysis<'_, '_, '_, '_, G, S> {
-    /// Runs `work` on all chunks and threads. It may stop them all with an index, which is returned.
+impl<'a> Retrograde<'a> {
+    pub(super) fn new(
+        game: &'a dyn Numbered,
+        predecessors: Option<&'a dyn Predecessors>,
+        job: &'a Job,
+    ) -> Result<Self, Error> {
+        let stored = predecessors.is_none().then(|| Origins::new(game, job)).transpose()?;
+        Ok(Self { game, predecessors, stored, job })
+    }
+
+    /// Whether some position can come up twice inside the space.
+    pub(super) fn has_cycle(&self) -> Result<bool, Stop> {
+        Ok(has_draw(&self.levels(None, &|_, _| Ok(level_code(0)))?))
+    }
+
+    /// With no convention nothing is a loss. A level is then the length of the longest play, and a
+    /// position that can reach a cycle has none.
+    pub(super) fn levels(
+        &self,
+        play: Option<Play>,
+        best_exit: &BestExit<'_>,
+    ) -> Result<Cells, Stop> {
+        let Some(predecessors) = self.predecessors else {
+            let stored = Backwards::Stored(self.stored.as_ref().expect("the moves were stored"));
+            return self.attempt(stored, play, best_exit);
+        };
+        // The list may repeat other moves than `successors` does. Then both must drop repeats.
+        for is_distinct in [false, true] {
+            match self.attempt(Backwards::Listed { predecessors, is_distinct }, play, best_exit) {
+                Err(Stop::Unsuited) => {}
+                levels => return levels,
+            }
+        }
+        let difference = first_difference(self.game, predecessors, self.job)?;
+        Err(Stop::Mismatch(difference.map_or(0, |found| found.from)))
+    }
+
+    /// [`Stop::Unsuited`] if the moves backwards were not exactly those forwards.
+    fn attempt(
+        &self,
+        backwards: Backwards<'_>,
+        play: Option<Play>,
+        best_exit: &BestExit<'_>,
+    ) -> Result<Cells, Stop> {
+        let mut cells = Cells::new(self.game.size(), Cells::BYTE, self.job)?;
+        let mut memory = self.job.reservation();
+        let mut count = loop {
+            match self.count_moves(&cells, backwards, best_exit) {
+                Err(Stop::NoRoom) => cells.widen(self.job)?,
+                count => break count?,
+            }
+        };
+        memory.grow(size_of_val(&count.exits[..]))?;
+        count.exits.sort_unstable();
+        let decided = self.spread(&mut cells, backwards, play, &count.exits)?;
+        let drawn = self.mark_draws(&cells, backwards)?;
+        if decided.wrapping_add(drawn) == count.hashes { Ok(cells) } else { Err(Stop::Unsuited) }
+    }
+
+    /// Runs `work` on all chunks and threads, and sums its results.
     fn in_chunks(
         &self,
-        work: impl Fn(Range<usize>, &mut Pacer<'_>) -> Result<Option<usize>, Error> + Sync,
-    ) -> Result<Option<usize>, Error> {
-        let Layout { job, size, .. } = *self.layout;
-        let claimed = std::sync::atomic::AtomicUsize::new(0);
-        let step = |pacer: &mut Pacer<'_>, _: &Workers| {
-            let start = claimed.fetch_add(CHUNK, std::sync::atomic::Ordering::Relaxed).min(size);
-            let stop = work(start..size.min(start + CHUNK), pacer).map_err(Err)?;
-            stop.map_or(Ok(start < size), |index| Err(Ok(index)))
-        };
-        Workers::share(job, |_| Pacer::new(job), step).err().transpose()
-    }
-
-    #[cold]
-    fn verdict_outside(
-        layout: &Layout<'_, '_, '_, G, S>,
-        measure: Measure,
-        state: &G::State,
-    ) -> Result<Verdict, Error> {
-        layout.search(|query| match measure {
-            Measure::Remoteness => query.verdict(state),
-            Measure::Outcome => Ok(soonest(query.outcome(state)?, layout.rules.play)),
-            Measure::Height => Ok(Verdict::default()),
-        })
-    }
-
-    fn count_moves(&mut self, counts_inside: bool) -> Result<Exits, Error> {
-        let (layout @ &Layout { rules, space, size, job, .. }, measure) =
-            (self.layout, self.measure);
-        loop {
-            job.expect_positions(size as u64);
-            let exits = Mutex::new(Exits { moves: Vec::new(), memory: job.reservation() });
-            let cells = self.cells.view();
-            let too_many = self.in_chunks(|chunk, pacer| {
-                pacer.count_positions(chunk.len() as u64);
-                for index in chunk {
-                    pacer.step()?;
-                    let state = layout.state_at(index)?;
-                    let (mut all, mut inside) = (0u64, 0);
-                    pacer.for_each(rules.game.successors(&state), |next| {
-                        all += 1;
-                        inside += u64::from(locate(rules, space, next).is_ok_and(|to| to < size));
-                    })?;
-                    if inside < all {
-                        Self::add_exits(layout, measure, index, &state, &exits)?;
-                    }
-                    let counted = if counts_inside { all } else { all - inside };
-                    let code = if all == 0 { level_code(0) } else { counted << 1 };
-                    if !cells.holds(code) {
-                        return Ok(Some(index));
-                    }
-                    cells.set(index, code);
-                }
-                Ok(None)
-            })?;
-            if too_many.is_none() {
-                let mut exits = exits.into_inner().unwrap_or_else(PoisonError::into_inner);
-                exits.moves.sort_unstable();
-                return Ok(exits);
-            }
-            self.cells.widen(0, self.memory, job)?;
-        }
-    }
-
-    #[cold]
-    fn add_exits(
-        layout: &Layout<'_, '_, '_, G, S>,
-        measure: Measure,
-        index: usize,
-        state: &G::State,
-        exits: &Mutex<Exits>,
-    ) -> Result<(), Error> {
-        for next in layout.rules.game.successors(state) {
-            let level = match locate(layout.rules, layout.space, next.clone()) {
-                Ok(to) if to < layout.size => None,
-                Ok(_) => return Err(misnumbered(&next)),
-                Err(next) => Self::verdict_outside(layout, measure, &next)?.remoteness(),
-            };
-            let Exits { moves, memory } =
-                &mut *exits.lock().unwrap_or_else(PoisonError::into_inner);
-            level.map_or(Ok(()), |level| memory.push(moves, (level, index)))?;
-        }
-        Ok(())
-    }
-
-    #[cold]
-    fn with_exits(
-        layout: &Layout<'_, '_, '_, G, S>,
-        measure: Measure,
-        state: &G::State,
-        mut levels: Levels,
-    ) -> Result<Levels, Error> {
-        for next in layout.rules.game.successors(state) {
-            if let Err(next) = locate(layout.rules, layout.space, next) {
-                levels.add(code_of(Self::verdict_outside(layout, measure, &next)?));
-            }
-        }
-        Ok(levels)
-    }
-
-    fn count_backwards(&mut self, backwards: &impl Backwards) -> Result<(), Error> {
-        let Layout { size, job, .. } = *self.layout;
-        let (mut pacer, mut listed) = (Pacer::new(job), Vec::new());
-        for to in 0..size {
-            pacer.step()?;
-            backwards.each(to, &mut pacer, |from| listed.push(from))?;
-            for from in listed.drain(..) {
-                let code = self.cells.view().get(from);
-                if !self.cells.view().holds(code + 2) {
-                    self.cells.widen(size, self.memory, job)?;
-                }
-                self.cells.view().set(from, if code & 1 == 0 { code + 2 } else { code });
-            }
-        }
-        Ok(())
-    }
-
-    /// Works outwards from the positions with no move, level by level.
-    fn spread(&mut self, backwards: &impl Backwards, exits: &Exits) -> Result<(), Error> {
-        let Layout { size, job, rules, .. } = *self.layout;
-        let (mut current, mut next) = (Frontier::new(size, job)?, Frontier::new(size, job)?);
-        let (mut pacer, mut exits, mut level) = (Pacer::new(job), &exits.moves[..], 0);
-        let cells = self.cells.view();
-        pacer.for_each(0..size, |index| {
-            current.insert_if(cells.get(index) == level_code(0), index)
+        backwards: Backwards<'_>,
+        work: &(dyn Fn(Range<usize>, &mut Lister<'_>) -> Result<u64, Stop> + Sync),
+    ) -> Result<u64, Stop> {
+        let (size, claimed, sum) = (self.game.size(), AtomicUsize::new(0), AtomicU64::new(0));
+        let start = |_| backwards.lister(self.job);
+        Workers::share(self.job, start, |lister, _| {
+            let first = claimed.fetch_add(CHUNK, Relaxed).min(size);
+            sum.fetch_add(work(first..size.min(first + CHUNK), lister)?, Relaxed);
+            Ok::<bool, Stop>(first < size)
         })?;
+        Ok(sum.into_inner())
+    }
+
+    /// All the moves out of the space count as one, the best of them.
+    fn count_moves(
+        &self,
+        cells: &Cells,
+        backwards: Backwards<'_>,
+        best_exit: &BestExit<'_>,
+    ) -> Result<Count, Stop> {
+        self.job.expect_positions(cells.len() as u64);
+        let (cells, exits) = (cells.view(), Mutex::new((Vec::new(), self.job.reservation())));
+        let add_exit = |index: usize, successors: &[usize]| {
+            let best = best_exit(index, successors)?;
+            let (exits, memory) = &mut *exits.lock().unwrap_or_else(PoisonError::into_inner);
+            if best == DRAW { Ok(()) } else { memory.push(exits, (best >> 1, index)) }
+        };
+        let is_listed = self.predecessors.is_some();
+        let hashes = self.in_chunks(backwards, &|chunk, lister| {
+            lister.pacer.count_positions(chunk.len() as u64);
+            let mut hashes = 0u64;
+            lister.each(self.game, chunk, |from, successors| {
+                let inside = successors.iter().filter(|&&to| to != OUTSIDE);
+                let mut moves = 0;
+                if is_listed {
+                    let mut weights = 0u64;
+                    for &to in inside {
+                        (moves, weights) = (moves + 1, weights.wrapping_add(target_weight(to)));
+                    }
+                    hashes = hashes.wrapping_add(weights.wrapping_mul(origin_weight(from)));
+                } else {
+                    inside.for_each(|_| moves += 1);
+                }
+                if moves < successors.len() {
+                    add_exit(from, successors)?;
+                    moves += 1;
+                }
+                let code = if moves == 0 { level_code(0) } else { 2 * moves as u64 };
+                (code <= cells.largest).then(|| cells.set(from, code)).ok_or(Stop::NoRoom)
+            })?;
+            Ok(hashes)
+        })?;
+        Ok(Count { exits: exits.into_inner().unwrap_or_else(PoisonError::into_inner).0, hashes })
+    }
+
+    /// Works outwards from the positions with no move, level by level. Sums the hashes of the moves.
+    fn spread(
+        &self,
+        cells: &mut Cells,
+        backwards: Backwards<'_>,
+        play: Option<Play>,
+        mut exits: &[(u64, usize)],
+    ) -> Result<u64, Error> {
+        let (size, job) = (cells.len(), self.job);
+        let (mut current, mut next) = (Frontier::new(size, job)?, Frontier::new(size, job)?);
+        let (mut pacer, view) = (Pacer::new(job), cells.view());
+        pacer.for_each(0..size, |index| {
+            current.insert_if(view.get(index) == level_code(0), index)
+        })?;
+        let (mut level, mut hashes) = (0, 0u64);
         loop {
             if current.is_empty() {
-                let Some(&(nearest, _)) = exits.first() else { return Ok(()) };
+                let Some(&(nearest, _)) = exits.first() else { return Ok(hashes) };
                 level = nearest;
             }
-            while !self.cells.view().holds(level_code(level + 1)) {
-                self.cells.widen(size, self.memory, job)?;
+            while level_code(level + 1) > cells.view().largest {
+                cells.widen(job)?;
             }
-            let decides = self.measure != Measure::Height && is_lost(level, rules.play);
-            let step = Step { cells: self.cells.view(), code: level_code(level + 1), decides };
+            let decides = play.is_some_and(|play| is_lost(level, play));
+            let step = Step { cells: cells.view(), code: level_code(level + 1), decides };
             while let [(reached, from), later @ ..] = exits
                 && *reached == level
             {
@@ -215,44 +204,31 @@ impl<G: Game, S: Space<State = G::State>> Analysis<'_, '_, '_, '_, G, S> {
                 exits = later;
             }
             pacer.step()?;
-            step.run(backwards, &mut current, &mut next, job)?;
+            hashes = hashes.wrapping_add(step.run(backwards, &mut current, &mut next, job)?);
             std::mem::swap(&mut current, &mut next);
             level += 1;
         }
     }
 
-    /// Marks the undecided positions as draws. With `verify`, gives one whose code does not follow
-    /// from its successors'. If there is none the table is right, whatever `predecessors` says.
-    fn finish(&self, verify: bool) -> Result<Option<usize>, Error> {
-        let (layout @ &Layout { rules, space, .. }, measure) = (self.layout, self.measure);
-        let (cells, play) = (self.cells.view(), (measure != Measure::Height).then_some(rules.play));
-        self.in_chunks(move |chunk, pacer| {
-            for index in chunk {
-                pacer.step()?;
-                let code = cells.get(index);
-                let code = select_unpredictable(code & 1 == 1, code, DRAW);
-                cells.set(index, code);
-                if !verify {
-                    continue;
-                }
-                let (state, mut levels, mut leaves) =
-                    (space.state_at(index), Levels::under(play), false);
-                pacer.for_each(
-                    rules.game.successors(&state),
-                    #[inline(always)]
-                    |next| match locate(rules, space, next) {
-                        Ok(to) => levels.add(cells.get(to)),
-                        Err(_) => leaves = true,
-                    },
-                )?;
-                if leaves {
-                    levels = Self::with_exits(layout, measure, &state, levels)?;
-                }
-                if code != levels.code() {
-                    return Ok(Some(index));
-                }
+    /// Marks the undecided positions as draws, and sums the hashes of the moves to them.
+    fn mark_draws(&self, cells: &Cells, backwards: Backwards<'_>) -> Result<u64, Stop> {
+        let cells = cells.view();
+        self.in_chunks(backwards, &|chunk, lister| {
+            lister.pacer.step()?;
+            let draws: Vec<usize> = chunk.filter(|&index| cells.get(index) & 1 == 0).collect();
+            draws.iter().for_each(|&index| cells.set(index, DRAW));
+            let mut hashes = 0u64;
+            if let Some(predecessors) = self.predecessors {
+                lister.each(predecessors, draws.into_iter(), |to, origins| {
+                    hashes = hashes.wrapping_add(hash_of_moves_to(to, origins));
+                    Ok::<(), Error>(())
+                })?;
             }
-            Ok(None)
+            Ok(hashes)
         })
     }
+}
+
+pub(super) fn has_draw(levels: &Cells) -> bool {
+    (0..levels.len()).any(|index| levels.get(index) == DRAW)
 }

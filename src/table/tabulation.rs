@@ -3,26 +3,33 @@
 use std::fmt;
 use std::fs::File;
 use std::io::Read;
-use std::iter::Empty;
 use std::marker::PhantomData;
 use std::path::Path;
 use std::sync::Mutex;
 
-use super::build::Builder;
-use super::coding::Entry;
-use super::layout::{Layout, misnumbered, wrong_predecessors};
-use super::{Table, file};
-use crate::check::HookFault;
-use crate::control::Method;
-use crate::error::{Error, FileProblem, abridged};
+use super::coding::{Entry, code_of, outcome_code};
+use super::contents::Contents;
+use super::file::Subject;
+use super::forward::Kernel;
+use super::numbered::{Numbered, Task, scattered};
+use super::predecessors::{Difference, first_difference};
+use super::recurrence::{Levels, Recurrence, Values, Wins};
+use super::typed::{Exploring, Layout, Searching, choose_predecessors, solve_in_order};
+use super::{Table, file, plan};
+use crate::check::{Hook, HookFault};
+use crate::control::{Job, Method, Pacer};
+use crate::error::{Error, FileProblem};
 use crate::file::{Failure, STREAM};
 use crate::game::Game;
-use crate::solver::Query;
-use crate::solver::Solver;
-use crate::space::Space;
+use crate::positions::Rules;
+use crate::solver::{Query, Solver};
+use crate::space::{Space, Unlisted};
 use crate::values::{Nimber, Outcome};
 
-type NoPredecessors<State> = fn(&State) -> Empty<State>;
+/// The numbering is checked at this many positions, and this many successors of each.
+const NUMBERS_CHECKED: (usize, usize) = (256, 32);
+
+type NoPredecessors<State> = fn(&State) -> Unlisted<State>;
 
 /// A table that is yet to be solved or loaded, from [`Solver::tabulate`].
 ///
@@ -60,8 +67,8 @@ impl<'s, G: Game, S: Space<State = G::State>> Tabulation<'s, G, S> {
     /// Gives the positions that have a move to each position, in any order and with repeats
     /// allowed. Those outside the space are ignored, unless their canonical form is inside.
     ///
-    /// Outcomes then take work only for the losses, and a game with cycles stores no moves. A list
-    /// that is wrong may go unnoticed in a table of outcomes, so test it with [`check`](Self::check).
+    /// Outcomes then take work only for the losses, and a game with cycles stores no moves. The
+    /// list is held against the successors: whole for a small table, and else at many positions.
     pub fn predecessors<P, I>(self, predecessors: P) -> Tabulation<'s, G, S, P>
     where
         P: Fn(&G::State) -> I + Sync,
@@ -71,6 +78,10 @@ impl<'s, G: Game, S: Space<State = G::State>> Tabulation<'s, G, S> {
     }
 }
 
+/// # Questions
+///
+/// Each fails at the solver's limits, and with [`Error::InvalidRules`] if the numbering or the
+/// predecessors contradict the rules.
 impl<G: Game, S: Space<State = G::State>, P, I> Tabulation<'_, G, S, P>
 where
     P: Fn(&G::State) -> I + Sync,
@@ -78,43 +89,82 @@ where
 {
     /// Who wins each position. Without cycles, this takes one bit for each.
     pub fn outcomes(self) -> Result<Table<S, Outcome>, Error> {
-        self.solve()
+        self.solve(
+            |query, state| Ok(outcome_code(Some(query.outcome(state)?))),
+            |task, layout, rules| {
+                let mut explorer = Exploring::<Wins, G, S>::new(layout, rules, task.job);
+                plan::outcomes(task, &*kernel::<Wins, G, S>(layout, rules), &mut explorer)
+            },
+        )
     }
 
-    /// The Grundy value of each position, in the narrowest integer that holds them all.
+    /// The Grundy value of each position, in the fewest of 1, 2, 4, 8 or more bits that hold them all.
     ///
-    /// A cycle gives [`Error::Cycle`], as in [`Solver::grundy`].
+    /// Where positions repeat it is the Smith value. One that is infinite gives [`Error::Cycle`].
     pub fn values(self) -> Result<Table<S, Nimber>, Error> {
-        self.solve()
+        self.solve(
+            |query, state| Ok(query.grundy(state)?.get()),
+            |task, layout, rules| {
+                let mut explorer = Exploring::<Values, G, S>::new(layout, rules, task.job);
+                plan::values(task, &*kernel::<Values, G, S>(layout, rules), &mut explorer)
+            },
+        )
     }
 
     /// The [remoteness](Solver::remoteness) of each position, or `None` for a draw.
     pub fn remoteness(self) -> Result<Table<S, Option<u64>>, Error> {
-        self.solve()
+        self.solve(
+            |query, state| Ok(code_of(query.verdict(state)?)),
+            |task, layout, rules| plan::remoteness(task, &*kernel::<Levels, G, S>(layout, rules)),
+        )
     }
 
     /// The outcomes that the space proves by itself, for a game whose play can leave it for good.
     ///
     /// It searches nothing outside. An entry that depends on what lies there is `None`.
     pub fn proved_outcomes(self) -> Result<Table<S, Option<Outcome>>, Error> {
-        self.solve()
+        self.solve(
+            |query, state| Ok(outcome_code(query.rules.known_outcome(state))),
+            |task, _, _| plan::proved_outcomes(task),
+        )
     }
 
     /// Holds the numbering and the predecessors against [`Game::successors`], at every position.
-    /// `None` means that they are sound.
+    /// `None` means that they are sound. It fails only at the solver's limits.
     pub fn check(self) -> Result<Option<HookFault<G::State>>, Error> {
         let Self { solver, space, predecessors } = self;
         solver.run(|query| {
-            // The same spaces are refused as for a table.
-            query.job.admit(space.size() as u64 / 8, 1)?;
-            lay_out(query, &space, |layout| layout.check_all(predecessors.as_ref()))
+            let (layout, job) = (lay_out(query.rules, &space), query.job);
+            admit(layout.size, job)?;
+            let fault =
+                layout.check_numbers(&mut (0..layout.size), usize::MAX, &mut Pacer::new(job))?;
+            if fault.is_some() {
+                return Ok(fault);
+            }
+            // A list may match the moves between canonical forms, or the moves as they are.
+            let mut difference = None;
+            for merges in [layout.merges, false] {
+                let layout = Layout { merges, ..layout };
+                let listed = choose_predecessors(layout, query.rules.play, predecessors.as_ref());
+                let Some(listed) = listed else { break };
+                difference = first_difference(&layout, &*listed, job)?;
+                if difference.is_none() {
+                    break;
+                }
+            }
+            Ok(difference.map(|Difference { from, to, is_listed }| {
+                let what = if is_listed { "there is no move" } else { "it misses the move" };
+                let detail = format!("{what} from {}", layout.text(from));
+                HookFault { hook: Hook::Predecessors, state: space.state_at(to), detail }
+            }))
         })
     }
 
     /// Reads a table that [`Table::save`] wrote. The type of the entries says which question.
     ///
     /// A file that is damaged, or is for another space, question or convention, gives
-    /// [`Error::TableFile`]. So does one in which a sample of the entries contradicts the rules.
+    /// [`Error::TableFile`]. So does one whose entries contradict the rules. They are all checked if
+    /// the table has up to about 30 million moves, and else as many as that, from all over.
     pub fn load<E: Entry>(self, path: impl AsRef<Path>) -> Result<Table<S, E>, Error> {
         let path = path.as_ref();
         let mut file = File::open(path).map_err(|error| Failure::Io(error).at(path))?;
@@ -129,69 +179,79 @@ where
     fn read<E: Entry>(self, input: &mut dyn Read, path: &Path) -> Result<Table<S, E>, Error> {
         let Self { solver, space, .. } = self;
         let contents = solver.run(|query| {
-            let read = file::read(input, &space, E::QUESTION, query.rules.play, query.job);
-            let contents = read.map_err(|failure| failure.at(path))?;
-            let wrong = lay_out(query, &space, |layout| layout.spot_check(&contents, E::QUESTION))?;
-            wrong.map_or(Ok(contents), |state| {
-                let position = abridged(format_args!("{state:?}"));
-                Err(Failure::from(FileProblem::OtherRules { position }).at(path))
-            })
+            let subject = Subject::new(&space, E::QUESTION, query.rules.play);
+            let contents = file::read(input, &subject, query.job).map_err(|it| it.at(path))?;
+            let mut layout = lay_out(query.rules, &space);
+            // The table may owe it to `canonical` that no move leaves it.
+            layout.merges |= contents.shape.is_closed;
+            audited(contents, &layout, query.job, path)
         })?;
         Ok(Table { space, contents, entry: PhantomData })
     }
 
-    fn solve<E: Entry>(self) -> Result<Table<S, E>, Error> {
+    /// `search` gives the code of a position outside, and `fill` makes the table.
+    fn solve<E: Entry>(
+        self,
+        search: fn(&mut Query<'_, G>, &G::State) -> Result<u64, Error>,
+        fill: fn(Task<'_>, Layout<'_, G, S>, Rules<'_, G>) -> Result<Contents, Error>,
+    ) -> Result<Table<S, E>, Error> {
         let Self { solver, space, predecessors } = self;
-        let lists = space.size() > 0 && space.predecessors(&space.state_at(0)).is_some();
-        let contents = if predecessors.is_none() && lists {
-            let own = |state: &G::State| -> Vec<_> {
-                space.predecessors(state).into_iter().flatten().collect()
-            };
-            solver.tabulate(&space).predecessors(own).solve_listed::<E>()?.contents
-        } else {
-            Tabulation { solver, space: &space, predecessors }.solve_listed::<E>()?.contents
+        let attempt = |query: &mut Query<'_, G>| {
+            let (rules, job) = (query.rules, query.job);
+            let layout = lay_out(rules, &space);
+            job.note(Method::Table);
+            admit(layout.size, job)?;
+            let (positions, successors) = NUMBERS_CHECKED;
+            let mut samples = scattered(layout.size).take(positions);
+            if let Some(fault) =
+                layout.check_numbers(&mut samples, successors, &mut Pacer::new(job))?
+            {
+                return Err(layout.misnumbered(&fault.state));
+            }
+            let listed = choose_predecessors(layout, rules.play, predecessors.as_ref());
+            let mut solve = |state: &G::State| search(query, state);
+            let search = &Searching { layout, solve: Mutex::new(&mut solve), job };
+            let predecessors = listed.as_deref();
+            fill(Task { game: &layout, search, predecessors, play: rules.play, job }, layout, rules)
         };
-        Ok(Table { space, contents, entry: PhantomData })
-    }
-
-    fn solve_listed<E: Entry>(self) -> Result<Table<S, E>, Error> {
-        let Self { solver, space, predecessors } = self;
-        let solve = |layout: &Layout<'_, '_, '_, G, S>| {
-            layout.job.note(Method::Table);
-            if layout.size == usize::MAX {
-                let cause = "the space has too many positions to number; tabulate a smaller one";
-                return Err(Error::TooLarge(cause.into()));
-            }
-            if let Some(fault) = layout.check_some_numbers()? {
-                return Err(misnumbered(&fault.state));
-            }
-            let mut listed = predecessors.as_ref();
-            loop {
-                let built = Builder::new(layout, listed).build(E::QUESTION).and_then(|contents| {
-                    let wrong =
-                        listed.map_or(Ok(None), |_| layout.spot_check(&contents, E::QUESTION))?;
-                    wrong.map_or(Ok(contents), |state| Err(wrong_predecessors(&state)))
-                });
-                match built {
-                    Err(Error::InvalidRules(_)) if listed.is_some() && layout.holds_images()? => {
-                        listed = None;
-                    }
-                    built => return built,
-                }
-            }
-        };
-        let contents = solver.run(|query| query.retry(|query| lay_out(query, &space, solve)))?;
+        let contents = solver.run(|query| query.retry(attempt))?;
         Ok(Table { space, contents, entry: PhantomData })
     }
 }
 
-fn lay_out<G: Game, S: Space<State = G::State>, T>(
-    query: &mut Query<'_, G>,
-    space: &S,
-    work: impl FnOnce(&Layout<'_, '_, '_, G, S>) -> T,
-) -> T {
-    let (rules, job) = (query.rules, query.job);
-    work(&Layout { rules, job, space, size: space.size(), outside: &Mutex::new(query) })
+fn lay_out<'a, G: Game, S: Space>(rules: Rules<'a, G>, space: &'a S) -> Layout<'a, G, S> {
+    Layout { game: rules.game, space, size: space.size(), merges: rules.shortcuts }
+}
+
+fn kernel<'a, R: Recurrence, G: Game, S: Space<State = G::State>>(
+    layout: Layout<'a, G, S>,
+    rules: Rules<'a, G>,
+) -> Box<Kernel<'a>> {
+    Box::new(move |stretch, notes, pacer| {
+        solve_in_order::<R, G, S>(layout.game, layout.space, rules, stretch, notes, pacer)
+    })
+}
+
+/// Refuses a space for which there is not even one bit a position.
+fn admit(size: usize, job: &Job) -> Result<(), Error> {
+    if size > usize::MAX / 2 {
+        let cause = "the space has too many positions to number; tabulate a smaller one";
+        return Err(Error::TooLarge(cause.into()));
+    }
+    job.admit(size as u64 / 8, 1)
+}
+
+fn audited(
+    mut contents: Contents,
+    game: &dyn Numbered,
+    job: &Job,
+    path: &Path,
+) -> Result<Contents, Error> {
+    let other_rules = |index| Failure::from(FileProblem::OtherRules { position: game.text(index) });
+    let shape =
+        contents.audit(game, job).map_err(|stop| stop.into_error(|at| other_rules(at).at(path)))?;
+    (contents.shape, contents.audited) = (shape, shape.into());
+    Ok(contents)
 }
 
 impl<G: Game, S, P> fmt::Debug for Tabulation<'_, G, S, P> {

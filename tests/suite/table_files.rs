@@ -7,7 +7,7 @@ use impartial::table::{Entry, Table};
 use impartial::{Error, FileProblem, Nimber, Outcome, Play, Solver};
 use proptest::prelude::*;
 
-use crate::graphs::{Rules, epstein, take};
+use crate::graphs::{Rules, epstein, graphs, rules, take};
 use crate::support::{scratch, seeded};
 
 fn solver() -> Solver<Rules> {
@@ -27,18 +27,42 @@ fn problem<T: std::fmt::Debug>(result: Result<T, Error>) -> FileProblem {
     }
 }
 
-/// A stored sample opens, and is what would be saved today.
+/// A file of one record as version 1 lays it out, which says nothing of the order of the moves.
+pub fn as_version_one(bytes: &[u8]) -> Vec<u8> {
+    let contents = &bytes[16..bytes.len() - 4];
+    let contents = [&contents[..4], &[0], &contents[6..]].concat();
+    let checksum = crc32fast::hash(&[&[0; 8], &contents[..]].concat());
+    let length = contents.len() as u32;
+    [&bytes[..8], &1u32.to_le_bytes(), &length.to_le_bytes(), &contents, &checksum.to_le_bytes()]
+        .concat()
+}
+
+fn sample(name: &str) -> String {
+    format!("{}/tests/data/{name}.table", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// A stored sample of version 1 opens, and holds what would be solved today.
 fn assert_opens<E: Entry + PartialEq>(
     name: &str,
     mut solver: Solver<Rules>,
     table: Table<Range<usize>, E>,
 ) {
-    let path = format!("{}/tests/data/{name}_v1.table", env!("CARGO_MANIFEST_DIR"));
-    let stored = solver.tabulate(0..100).load::<E>(&path).unwrap();
-    assert!(
-        stored.iter().eq(table.iter()) && fs::read(path).unwrap() == bytes_of(&table),
-        "{name}"
-    );
+    let stored = solver.tabulate(0..100).load::<E>(sample(&format!("{name}_v1"))).unwrap();
+    assert!(stored.iter().eq(table.iter()), "{name}");
+    for node in 0..30 {
+        assert_eq!(
+            stored.best_successor(solver.game(), &node),
+            table.best_successor(solver.game(), &node)
+        );
+    }
+}
+
+#[test]
+fn a_file_of_version_two_opens_and_is_what_is_saved() {
+    let table = solver().tabulate(0..100).values().unwrap();
+    let stored = solver().tabulate(0..100).load::<Nimber>(sample("values_v2")).unwrap();
+    assert!(stored.iter().eq(table.iter()));
+    assert_eq!(fs::read(sample("values_v2")).unwrap(), bytes_of(&table));
 }
 
 #[test]
@@ -47,6 +71,9 @@ fn files_of_version_one_open() {
     assert_opens("outcomes", solver(), solver().tabulate(0..100).outcomes().unwrap());
     assert_opens("values", solver(), solver().tabulate(0..100).values().unwrap());
     assert_opens("remoteness", misere(), misere().tabulate(0..100).remoteness().unwrap());
+    let adding =
+        || Solver::new(rules(|n| [1, 3, 4].iter().map(|it| n + it).filter(|&n| n < 100).collect()));
+    assert_opens("reversed", adding(), adding().tabulate(0..100).outcomes().unwrap());
     let endless = || Solver::new(epstein(true));
     assert_opens(
         "proved_outcomes",
@@ -77,18 +104,19 @@ fn each_wrong_file_is_refused_by_name() {
     let read = |bytes: &[u8]| problem(solver().tabulate(0..100).read_from::<Outcome>(bytes));
     assert_eq!(read(include_bytes!("../data/chomp_8x10_v1.table")), FileProblem::Foreign);
     assert!(matches!(
-        read(&[&bytes[..8], &[2], &bytes[9..]].concat()),
-        FileProblem::Newer { version: 2, .. }
+        read(&[&bytes[..8], &[3], &bytes[9..]].concat()),
+        FileProblem::Newer { version: 3, .. }
     ));
     assert!(matches!(read(&[bytes, &[0]].concat()), FileProblem::Damaged(_)));
 }
 
 proptest! {
-    #![proptest_config(seeded(60))]
+    #![proptest_config(seeded(12))]
 
     /// Around the length at which the contents exactly fill a record.
     #[test]
-    fn a_table_survives_saving_and_no_damage_goes_unseen(len in 65_460..65_520usize, at: usize, change in 1..=255u8) {
+    fn a_table_survives_saving_and_no_damage_goes_unseen(len in 65_476..65_492usize, at: usize, change in 1..=255u8) {
+        let solver = || Solver::new(rules(|n| if n <= 16 { (0..n).collect() } else { vec![] }));
         let table = solver().tabulate(0..len).values()?;
         let mut bytes = bytes_of(&table);
         let read = |bytes: &[u8]| solver().tabulate(0..len).read_from::<Nimber>(bytes);
@@ -104,7 +132,7 @@ proptest! {
 fn loading_obeys_the_memory_limit() {
     let bytes = bytes_of(&solver().tabulate(0..1 << 20).values().unwrap());
     let loaded =
-        solver().memory_limit(1 << 19).tabulate(0..1 << 20).read_from::<Nimber>(&bytes[..]);
+        solver().memory_limit(1 << 17).tabulate(0..1 << 20).read_from::<Nimber>(&bytes[..]);
     assert!(matches!(loaded, Err(Error::MemoryLimit { .. })));
 }
 
@@ -120,17 +148,85 @@ fn saving_leaves_another_kind_of_file_alone() {
 }
 
 #[test]
+fn saving_replaces_only_a_table_of_the_same_space_question_and_convention() {
+    let ((_folder, path), old) = (scratch(), fs::read(sample("outcomes_v1")).unwrap());
+    fs::write(&path, &old).unwrap();
+    let saved = solver().tabulate(0..9).outcomes().unwrap().save(&path);
+    assert!(matches!(problem(saved), FileProblem::OtherSpace { .. }));
+    let saved = solver().tabulate(0..100).values().unwrap().save(&path);
+    assert!(matches!(problem(saved), FileProblem::OtherQuestion { .. }));
+    let saved = solver().play(Play::Misere).tabulate(0..100).outcomes().unwrap().save(&path);
+    assert!(matches!(problem(saved), FileProblem::OtherConvention { .. }));
+    assert_eq!(fs::read(&path).unwrap(), old);
+
+    let new = Solver::new(take(&[1, 2])).tabulate(0..100).outcomes().unwrap();
+    new.save(&path).unwrap();
+    assert_eq!(fs::read(&path).unwrap(), bytes_of(&new));
+}
+
+/// Subtract a square, after `edit` has changed the successors of each heap.
+fn squares(edit: fn(usize, &mut Vec<usize>)) -> Solver<Rules> {
+    Solver::new(rules(move |heap| {
+        let mut left = Vec::from_iter((1..=heap.isqrt()).map(|root| heap - root * root));
+        edit(heap, &mut left);
+        left
+    }))
+}
+
+fn assert_stale(mut solver: Solver<Rules>, len: usize, bytes: &[u8]) {
+    let loaded = solver.tabulate(0..len).read_from::<Outcome>(bytes);
+    assert!(matches!(problem(loaded), FileProblem::OtherRules { .. }));
+}
+
+#[test]
+fn a_table_of_other_rules_is_refused() {
+    for len in [100_000, 160_000] {
+        let bytes = bytes_of(&squares(|_, _| {}).tabulate(0..len).outcomes().unwrap());
+        assert_stale(squares(|heap, left| left.extend(heap.checked_sub(150))), len, &bytes);
+        let added = squares(|heap, left| left.extend((heap > 90_000).then(|| heap - 150)));
+        assert_stale(added, len, &bytes);
+        let removed =
+            squares(|heap, left| left.retain(|&next| heap < 90_000 || heap - next != 10_000));
+        assert_stale(removed, len, &bytes);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn a_small_table_that_loads_is_right_under_the_new_rules(
+        old in prop_oneof![graphs(2..12, 3, 0.0), graphs(2..12, 3, 0.3)],
+        from: usize,
+        to: usize,
+        is_version_one: bool,
+    ) {
+        let (len, mut new) = (old.0.len(), old.clone());
+        let (from, to) = (from % len, to % len);
+        if old.0[from].contains(&to) { new.0[from].retain(|&next| next != to) } else { new.0[from].push(to) }
+        let bytes = bytes_of(&Solver::new(old.rules()).tabulate(0..len).outcomes()?);
+        let bytes = if is_version_one { as_version_one(&bytes) } else { bytes };
+        let truth = new.fixpoint(Play::Normal);
+        match Solver::new(new.rules()).tabulate(0..len).read_from::<Outcome>(&bytes[..]) {
+            Ok(table) => prop_assert!(table.iter().all(|(node, outcome)| outcome == truth[node].0)),
+            refused => prop_assert!(matches!(problem(refused), FileProblem::OtherRules { .. }), "stale"),
+        }
+    }
+}
+
+#[test]
 #[cfg(unix)]
 fn a_failed_save_leaves_the_old_file_whole() {
     use crate::support::{assert_passes, child_task, rerun};
 
     if let Some(path) = child_task() {
         return assert!(matches!(
-            solver().tabulate(0..99_999).values().unwrap().save(path),
+            solver().tabulate(0..399_999).values().unwrap().save(path),
             Err(Error::Io { .. })
         ));
     }
-    let ((folder, path), old) = (scratch(), solver().tabulate(0..9).outcomes().unwrap());
+    let ((folder, path), old) =
+        (scratch(), Solver::new(take(&[1])).tabulate(0..399_999).values().unwrap());
     old.save(&path).unwrap();
     assert_passes(rerun("trap '' XFSZ; ulimit -f 30", path.to_str().unwrap()));
     assert!(

@@ -1,13 +1,18 @@
 //! Tables against the definitions, by every path that fills one.
 
+mod playing;
+mod predecessors;
+
 use std::collections::BTreeSet;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use impartial::space::List;
 use impartial::table::{Entry, Table, Tabulation};
-use impartial::{Error, Game, Hook, Method, Outcome, Play, Solver};
+use impartial::{CancelToken, Error, Game, Method, Outcome, Play, Solver};
 use proptest::prelude::*;
 
-use crate::graphs::{Edges, Rules, always_ends, any_graph, graphs, rules, take};
+use crate::graphs::{Edges, Rules, any_graph, graphs, rules, take};
 use crate::support::{known, plays, seeded};
 
 pub type Back<'a> = &'a (dyn Fn(&usize) -> Vec<usize> + Sync);
@@ -53,6 +58,34 @@ fn entries<E: Entry>(table: &Table<List<usize>, E>) -> Vec<E> {
     table.iter().map(|(_, entry)| entry).collect()
 }
 
+/// A node has the value m when it and a Nim heap of m are together a loss.
+fn finite_smith_values(graph: &Edges) -> Vec<Option<u64>> {
+    let plain = graph.values(Play::Normal);
+    if plain.iter().all(Option::is_some) {
+        return plain;
+    }
+    let heaps = 1 + graph.0.iter().map(Vec::len).max().unwrap_or(0);
+    let mut lost = vec![vec![false; heaps]; graph.0.len()];
+    let mut won = lost.clone();
+    loop {
+        let before = (lost.clone(), won.clone());
+        for (node, heap) in
+            (0..graph.0.len()).flat_map(|node| (0..heaps).map(move |heap| (node, heap)))
+        {
+            let moved = graph.0[node].iter().map(|&next| (next, heap));
+            let mut options = moved.chain((0..heap).map(|less| (node, less)));
+            won[node][heap] = options.clone().any(|(node, heap)| lost[node][heap]);
+            lost[node][heap] = options.all(|(node, heap)| won[node][heap]);
+        }
+        if (&lost, &won) == (&before.0, &before.1) {
+            return lost
+                .iter()
+                .map(|row| row.iter().position(|&it| it).map(|it| it as u64))
+                .collect();
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(500))]
 
@@ -75,38 +108,11 @@ proptest! {
         }
         let remoteness = solved!(solver, space(), back, remoteness)?;
         prop_assert_eq!(entries(&remoteness), Vec::from_iter(nodes.iter().map(|&node| truth[node].1)));
+        let values = if play == Play::Normal { finite_smith_values(&graph) } else { values };
         let expected: Option<Vec<_>> = nodes.iter().map(|&node| values[node].map(Into::into)).collect();
         match solver.tabulate(space()).values() {
             Err(Error::Cycle { .. }) => prop_assert_eq!(expected, None),
             table => prop_assert_eq!(Some(entries(&table?)), expected),
-        }
-    }
-
-    #[test]
-    fn tables_play(
-        (graph, nodes) in prop_oneof![graphs(1..25, 3, 0.0), graphs(1..25, 3, 0.4)].prop_flat_map(orders),
-        play in plays(),
-    ) {
-        let (truth, game) = (graph.fixpoint(play), graph.rules());
-        let mut solver = Solver::new(graph.rules()).play(play);
-        let outcomes = solver.tabulate(List::new(nodes.clone())).outcomes()?;
-        let remoteness = solver.tabulate(List::new(nodes.clone())).remoteness()?;
-        for &node in &nodes {
-            let successors = BTreeSet::from_iter(graph.0[node].iter().copied());
-            if !successors.iter().all(|next| nodes.contains(next)) {
-                prop_assert!(matches!(outcomes.rate_successors(&game, &node), Err(Error::InvalidPosition(_))));
-                continue;
-            }
-            let losses = successors.iter().copied().filter(|&next| truth[next].0 == Outcome::Loss);
-            prop_assert!(losses.eq(BTreeSet::from_iter(outcomes.winning_successors(&game, &node)?)));
-            let rated = solver.rate_successors(&node, impartial::Detail::Remoteness)?;
-            prop_assert_eq!(remoteness.rate_successors(&game, &node)?, rated);
-            if let Some(next) = remoteness.best_successor(&game, &node)? {
-                prop_assert_eq!(truth[next].1.map(|moves| moves + 1), truth[node].1);
-            }
-            if nodes.len() == truth.len() && truth[node].0 == Outcome::Win {
-                prop_assert!(always_ends(&game, node, |won| outcomes.best_successor(&game, won).unwrap()));
-            }
         }
     }
 
@@ -119,24 +125,6 @@ proptest! {
         let table = Solver::new(graph.rules()).play(play).tabulate(List::new(nodes.clone())).proved_outcomes()?;
         for (node, proved) in table.iter() {
             prop_assert!(proved.map_or(nodes.len() < truth.len(), |proved| proved == truth[node].0));
-        }
-    }
-
-    #[test]
-    fn a_wrong_predecessor_is_found(graph in graphs(2..25, 3, 0.3), from: usize, to: usize) {
-        let (len, right) = (graph.0.len(), predecessors(&graph, 0));
-        let (from, to) = (from % len, to % len);
-        let wrong = |node: &usize| {
-            let flipped = BTreeSet::from_iter((*node == to).then_some(from));
-            Vec::from_iter(&BTreeSet::from_iter(right(node)) ^ &flipped)
-        };
-        let (mut solver, back) = (Solver::new(graph.rules()), Some(&wrong as Back<'_>));
-        let fault = solved!(solver, List::new(0..len), back, check)?.unwrap();
-        prop_assert_eq!((fault.hook, fault.state), (Hook::Predecessors, to));
-        // In a table this small the spot check covers all, so the fault either shows or does no harm.
-        match solved!(solver, List::new(0..len), back, outcomes) {
-            Ok(table) => prop_assert!(entries(&table).into_iter().eq(graph.fixpoint(Play::Normal).iter().map(|it| it.0))),
-            Err(error) => prop_assert!(error.to_string().contains("`predecessors` contradicts")),
         }
     }
 }
@@ -237,7 +225,7 @@ fn subtract_a_square_has_all_the_published_losses() {
 fn a_space_too_large_is_refused_at_once() {
     let mut solver = Solver::new(take(&[1])).memory_limit(1 << 20);
     assert!(matches!(solver.tabulate(0..9 << 20).outcomes(), Err(Error::MemoryLimit { .. })));
-    assert!(matches!(solver.tabulate(0..2 << 20).values(), Err(Error::MemoryLimit { .. })));
+    assert!(matches!(solver.tabulate(0..2 << 20).remoteness(), Err(Error::MemoryLimit { .. })));
     assert!(matches!(solver.tabulate(0..usize::MAX).remoteness(), Err(Error::TooLarge(_))));
     assert_eq!((solver.stats().positions, solver.stats().peak_memory), (0, 0));
     assert!(solver.tabulate(5..5).outcomes().unwrap().is_empty());
@@ -258,9 +246,74 @@ fn all_that_play_reaches_is_in_an_order_to_solve() {
 }
 
 #[test]
-fn a_table_does_not_circle_when_the_way_to_win_leaves_it() {
-    let game = Edges(vec![vec![1, 2], vec![0], vec![]]).rules();
-    let table = Solver::new(&game).tabulate(List::from_iter([0, 1])).outcomes().unwrap();
-    assert_eq!(table.get(&0), Some(Outcome::Win));
-    assert!(matches!(table.best_successor(&game, &0), Err(Error::InvalidPosition(_))));
+fn values_take_as_few_bits_as_they_need() {
+    for (largest, bits) in [(1, 1), (3, 2), (4, 4), (15, 4), (16, 8)] {
+        let game = rules(move |heap| (heap.saturating_sub(largest)..heap).collect());
+        let table = Solver::new(game).tabulate(0..6400).values().unwrap();
+        assert_eq!(table.bytes(), 800 * bits);
+        assert!(table.iter().all(|(heap, value)| value.is((heap % (largest + 1)) as u64)));
+    }
+}
+
+#[test]
+fn a_large_table_is_the_same_when_moves_go_up() {
+    const LEN: usize = 150_001;
+    let down = Solver::new(scattered()).tabulate(0..LEN).values().unwrap();
+    let mirrored = || {
+        let game = scattered();
+        rules(move |node| game.successors(&(LEN - 1 - node)).map(|next| LEN - 1 - next).collect())
+    };
+    let expected = || down.iter().rev().map(|(_, value)| value);
+    let mut solver = Solver::new(mirrored()).threads(3);
+    assert!(solver.tabulate(0..LEN).values().unwrap().iter().map(|it| it.1).eq(expected()));
+    let outcomes = solver.tabulate(0..LEN).outcomes().unwrap();
+    assert!(outcomes.iter().map(|it| it.1).eq(expected().map(|value| value.outcome())));
+}
+
+/// Take 2k from one pile and add k to the other. A position is two digits in base 1,000.
+fn shifting() -> Rules {
+    rules(|piles| {
+        let (a, b) = (piles / 1000, piles % 1000);
+        let from_first = (1..=a / 2).map(|k| 1000 * (a - 2 * k) + b + k);
+        from_first.chain((1..=b / 2).map(|k| 1000 * (a + k) + b - 2 * k)).collect()
+    })
+}
+
+#[test]
+fn moves_that_leave_a_grid_and_return_need_no_search() {
+    let grid = || List::new((0..=30).flat_map(|a| (0..=30).map(move |b| 1000 * a + b)));
+    let (mut solver, mut plain) = (Solver::new(shifting()), Solver::new(shifting()));
+    let values = solver.tabulate(grid()).values().unwrap();
+    assert!(values.iter().all(|(piles, value)| plain.grundy(&piles) == Ok(value)));
+    let outcomes = solver.tabulate(grid()).outcomes().unwrap();
+    assert!(outcomes.iter().map(|it| it.1).eq(values.iter().map(|it| it.1.outcome())));
+    assert!(solver.stats().positions < 2 * 31 * 31, "{:?}", solver.stats());
+}
+
+/// One position's successors, listed one by one. The hundredth cancels the query.
+struct Cancelling {
+    token: CancelToken,
+    listed: AtomicUsize,
+}
+
+impl Game for Cancelling {
+    type State = usize;
+
+    fn successors(&self, &node: &usize) -> impl Iterator<Item = usize> {
+        let count = if node == 5000 { 4000 } else { node.min(1) };
+        (0..count).map(move |_| {
+            if node == 5000 && self.listed.fetch_add(1, Relaxed) == 100 {
+                self.token.cancel();
+            }
+            usize::from(node > 1)
+        })
+    }
+}
+
+#[test]
+fn a_table_stops_within_one_list_of_successors() {
+    let game = Cancelling { token: CancelToken::new(), listed: AtomicUsize::new(0) };
+    let mut solver = Solver::new(&game).cancel_token(game.token.clone());
+    assert_eq!(solver.tabulate(0..5001).outcomes().unwrap_err(), Error::Cancelled);
+    assert!(game.listed.load(Relaxed) <= 101 + 128);
 }

@@ -1,0 +1,165 @@
+//! Solving a space in the order of a depth-first search, where neither of its own orders works.
+//!
+//! Moves out of such a space often lead straight back. The solver's search would then solve the
+//! whole space again in its hash table. So the positions outside get numbers too, while they are few.
+
+use super::cells::{Cells, View};
+use super::coding::{Coding, LOST, WON};
+use super::contents::{Order, Shape};
+use super::numbered::{Lister, OUTSIDE, Stop, Task};
+use crate::error::Error;
+use crate::values::{Nimber, Play};
+
+/// Lists successors, and numbers those outside from the size of the space on.
+pub(super) trait Explorer {
+    /// Forgets the positions outside, and from now on numbers at most `room` of them.
+    fn reset(&mut self, room: usize);
+
+    /// Gives a position's closed form, or else lists its successors up to the first that is clear
+    /// in `wins`.
+    fn expand(
+        &mut self,
+        number: usize,
+        wins: View<'_>,
+        lister: &mut Lister<'_>,
+    ) -> Result<Option<u64>, Error>;
+}
+
+/// How far each position has got.
+const NEW: u64 = 0;
+const ON_PATH: u64 = 1;
+const SOLVED: u64 = 2;
+
+/// A position on the path. It lists its successors, sets a share of the new ones aside and solves
+/// those, and then lists them again. So the path holds few successors, however many there are.
+struct Frame {
+    number: usize,
+    /// Where its successors begin in the list of those set aside.
+    start: usize,
+    share: usize,
+}
+
+struct Walk<'a> {
+    task: Task<'a>,
+    coding: Coding,
+    cells: Cells,
+    progress: Cells,
+    shape: Shape,
+    numbers_outside: bool,
+}
+
+/// [`Stop::Unsuited`] if a cycle is in the way.
+pub(super) fn fill(
+    task: Task<'_>,
+    explorer: &mut dyn Explorer,
+    coding: Coding,
+) -> Result<(Cells, Shape), Stop> {
+    let mut attempt = |room: usize| {
+        explorer.reset(room);
+        let filled = Walk::new(task, coding, room).map_err(Stop::from);
+        let filled = filled.and_then(|walk| walk.run(explorer));
+        explorer.reset(0);
+        filled
+    };
+    match attempt(task.game.size()) {
+        Err(Stop::NoRoom | Stop::Failed(Error::MemoryLimit { .. })) => attempt(0),
+        filled => filled,
+    }
+}
+
+impl<'a> Walk<'a> {
+    fn new(task: Task<'a>, coding: Coding, room: usize) -> Result<Self, Error> {
+        let len = task.game.size() + room;
+        // A win passes over the rest of its successors, and so perhaps over a cycle.
+        let (cells, order) = match coding {
+            Coding::Wins => (Cells::ones(len, task.job)?, Order::Unknown),
+            _ => (Cells::new(len, Cells::BIT, task.job)?, Order::Acyclic),
+        };
+        let progress = Cells::new(len, Cells::BIT + 1, task.job)?;
+        let shape = Shape { order, is_closed: true };
+        Ok(Self { task, coding, cells, progress, shape, numbers_outside: room > 0 })
+    }
+
+    fn run(mut self, explorer: &mut dyn Explorer) -> Result<(Cells, Shape), Stop> {
+        let (size, job) = (self.task.game.size(), self.task.job);
+        let (mut lister, mut memory) = (Lister::new(job), job.reservation());
+        let mut path: Vec<Frame> = Vec::new();
+        let mut aside: Vec<usize> = Vec::new();
+        let mut roots = 0..size;
+        job.expect_positions(size as u64);
+        loop {
+            let Some(frame) = path.last_mut().filter(|frame| frame.start == aside.len()) else {
+                let Some(number) = aside.pop().or_else(|| roots.next()) else { break };
+                if self.progress.get(number) == NEW {
+                    self.progress.view().set(number, ON_PATH);
+                    memory.push(&mut path, Frame { number, start: aside.len(), share: 4 })?;
+                }
+                continue;
+            };
+            lister.clear();
+            let wins =
+                if self.coding == Coding::Wins { self.cells.view() } else { View::default() };
+            let closed_form = explorer.expand(frame.number, wins, &mut lister)?;
+            let successors = &lister.numbers.items;
+            let is_won = successors.last().is_some_and(|&last| wins.is_clear(last));
+            let code = if let Some(code) = closed_form {
+                self.shape = Shape::UNKNOWN;
+                code
+            } else if is_won {
+                WON
+            } else {
+                let is_new = |next: &&usize| **next != OUTSIDE && self.progress.get(**next) == NEW;
+                memory.make_room(&mut aside, frame.share.min(successors.len()))?;
+                aside.extend(successors.iter().filter(is_new).take(frame.share));
+                aside[frame.start..].reverse();
+                frame.share = frame.share.saturating_mul(4);
+                if aside.len() > frame.start {
+                    continue;
+                }
+                self.conclude(frame.number, successors)?
+            };
+            self.shape.is_closed &= frame.number < size;
+            self.cells.put(frame.number, code, job)?;
+            self.progress.view().set(frame.number, SOLVED);
+            lister.pacer.count_positions(u64::from(frame.number < size));
+            path.pop();
+        }
+        Ok((self.cells, self.shape))
+    }
+
+    /// The code of a position that has no new successor, and none known to be a loss if that counts.
+    fn conclude(&mut self, number: usize, successors: &[usize]) -> Result<u64, Stop> {
+        if successors.is_empty() {
+            return Ok(u64::from(self.task.play == Play::Misere));
+        }
+        let inside = successors.iter().copied().filter(|&next| next != OUTSIDE);
+        if inside.clone().any(|next| self.progress.get(next) == ON_PATH) {
+            return Err(Stop::Unsuited);
+        }
+        let mut exits: Vec<u64> = Vec::new();
+        if successors.contains(&OUTSIDE) {
+            if self.numbers_outside {
+                return Err(Stop::NoRoom);
+            }
+            self.shape.is_closed = false;
+            let solved = self.task.search.solve_exits(number, &mut |code| {
+                exits.push(code);
+                self.coding == Coding::Wins && code == LOST
+            });
+            match solved {
+                Err(Error::Cycle { .. }) => return Err(Stop::Unsuited),
+                solved => solved?,
+            }
+        }
+        match self.coding {
+            Coding::Wins if exits.contains(&LOST) => Ok(WON),
+            Coding::Wins if exits.iter().all(|&code| code == WON) => Ok(LOST),
+            Coding::Wins => Err(Stop::Unsuited),
+            _ => {
+                let cells = self.cells.view();
+                Ok(Nimber::mex(inside.map(|next| cells.get(next)).chain(exits).map(Nimber::new))
+                    .get())
+            }
+        }
+    }
+}
