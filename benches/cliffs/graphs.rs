@@ -137,7 +137,8 @@ struct DivisorSearch {
 impl DivisorSearch {
     fn new(largest: usize) -> Self {
         let masks = |holds: fn(usize, usize) -> bool| {
-            let mask = |one| (1..=largest).filter(move |&it| holds(one, it)).map(|it| 1 << (it - 1));
+            let mask =
+                |one| (1..=largest).filter(move |&it| holds(one, it)).map(|it| 1 << (it - 1));
             (1..=largest).map(|one| mask(one).sum()).collect()
         };
         Self {
@@ -186,9 +187,10 @@ impl DivisorSearch {
         }
         let mut options = Vec::from_iter(members(part).map(|pick| self.after(part, pick)));
         options.sort_by_key(|&(next, _)| next.count_ones());
-        let is_refuted = options.iter().any(|&(next, sum)| self.candidates(next) == 1 << (value ^ sum))
-            || (0..value).any(|lower| self.has_value(part, lower))
-            || options.iter().any(|&(next, sum)| self.has_value(next, value ^ sum));
+        let is_refuted =
+            options.iter().any(|&(next, sum)| self.candidates(next) == 1 << (value ^ sum))
+                || (0..value).any(|lower| self.has_value(part, lower))
+                || options.iter().any(|&(next, sum)| self.has_value(next, value ^ sum));
         let left = if is_refuted { self.candidates(part) & !(1 << value) } else { 1 << value };
         self.candidates.insert(part, left);
         !is_refuted

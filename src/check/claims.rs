@@ -191,7 +191,8 @@ impl<S> Checker<S> {
         let Rules { game, play, nearest_first, .. } = rules;
         let plain = Rules { game: &PartsOnly(game), play, shortcuts: false, nearest_first };
         if !self.uses_parts {
-            let mut solve = |job: &Job| A::solve(&mut Query::new(plain, &mut self.knowledge, job), state);
+            let mut solve =
+                |job: &Job| A::solve(&mut Query::new(plain, &mut self.knowledge, job), state);
             if rules.parts(state).is_none() {
                 return solve(job);
             }
@@ -208,6 +209,8 @@ impl<S> Checker<S> {
             return Ok(answer);
         }
         let state = position_text(game, state);
-        Err(Error::InvalidRules(format!("`parts` contradicts the rules at {state}; run `check_hooks`")))
+        Err(Error::InvalidRules(format!(
+            "`parts` contradicts the rules at {state}; run `check_hooks`"
+        )))
     }
 }

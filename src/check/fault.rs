@@ -50,18 +50,25 @@ pub struct HookFault<State> {
     pub state: State,
     /// What the hook implies and what the rules give, in words.
     pub detail: String,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    text: PositionText,
 }
 
 impl<State> HookFault<State> {
-    pub(crate) fn new<G: Game<State = State>>(_game: &G, hook: Hook, state: State, detail: String) -> Self {
-        Self { hook, state, detail }
+    pub(crate) fn new<G: Game<State = State>>(
+        game: &G,
+        hook: Hook,
+        state: State,
+        detail: String,
+    ) -> Self {
+        Self { hook, text: PositionText::of(game, &state), state, detail }
     }
 }
 
 impl<State: Debug> Display for HookFault<State> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { hook, state, detail } = self;
-        write!(f, "hook {hook:?} is unsound at {state:?}: {detail}")
+        let Self { hook, state, detail, text } = self;
+        write!(f, "hook {hook:?} is unsound at {}: {detail}", text.or_debug(state))
     }
 }
 

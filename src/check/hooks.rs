@@ -87,7 +87,9 @@ pub(super) fn audit<G: Game>(
         for (at, state) in reached.states().iter().enumerate().rev() {
             job.check()?;
             let checked = match stage {
-                0 => audit.structure(state, at as Id, &mut reach).and_then(|()| audit.theorems(state)),
+                0 => audit
+                    .structure(state, at as Id, &mut reach)
+                    .and_then(|()| audit.theorems(state)),
                 1 => audit.engine(state),
                 _ => further(&mut audit, state),
             };
@@ -114,10 +116,20 @@ impl<G: Game> Audit<'_, G> {
         let twin = hooks.canonical(state.clone());
         if twin != *state {
             let said = self.plain.verdict(&twin)?;
-            agree(Hook::Canonical, "a position with outcome", Some(said.outcome()), verdict.outcome())?;
+            agree(
+                Hook::Canonical,
+                "a position with outcome",
+                Some(said.outcome()),
+                verdict.outcome(),
+            )?;
             let said = Some(said.remoteness());
             agree(Hook::Canonical, "a position with remoteness", said, verdict.remoteness())?;
-            agree(Hook::Canonical, "a position with value", Some(&self.plain.value(&twin)?), &value)?;
+            agree(
+                Hook::Canonical,
+                "a position with value",
+                Some(&self.plain.value(&twin)?),
+                &value,
+            )?;
         }
         let bound = hooks.reachable_at_least(state);
         let reached = reach.count_up_to(at, bound)?;
@@ -198,8 +210,13 @@ impl<G: Game> Audit<'_, G> {
             return Ok(());
         }
         let game = self.plain.rules.game;
-        let text = |states: &[G::State]| Vec::from_iter(states.iter().map(|it| position_text(game, it)));
-        let detail = format_args!("it gives {what} {:?}, but the rules give {:?}", text(&listed), text(truth));
+        let text =
+            |states: &[G::State]| Vec::from_iter(states.iter().map(|it| position_text(game, it)));
+        let detail = format_args!(
+            "it gives {what} {:?}, but the rules give {:?}",
+            text(&listed),
+            text(truth)
+        );
         Err(Stop::Unsound(hook, abridged(detail)))
     }
 }

@@ -69,7 +69,8 @@ impl<G: NamedMoves> Audit<'_, G> {
         let values: Vec<SmithValue> = values.collect::<Result<_, _>>()?;
         let mut reached = Vec::new();
         for (index, (summand, embed)) in summands().enumerate() {
-            let wholes = self.follow(Hook::Summands, state, &mut game.moves(&summand).map(embed))?;
+            let wholes =
+                self.follow(Hook::Summands, state, &mut game.moves(&summand).map(embed))?;
             let parts = self.follow(Hook::Summands, &summand, &mut game.moves(&summand))?;
             for (whole, part) in wholes.iter().zip(&parts).filter(|_| play == Play::Normal) {
                 let mut after = values.clone();
@@ -98,7 +99,10 @@ impl<G: NamedMoves> Audit<'_, G> {
         for chosen in moves {
             job.check()?;
             let refused = |error| Stop::Unsound(hook, format!("`apply` refuses its move: {error}"));
-            memory.push(&mut reached, self.plain.rules.game.apply(state, &chosen).map_err(refused)?)?;
+            memory.push(
+                &mut reached,
+                self.plain.rules.game.apply(state, &chosen).map_err(refused)?,
+            )?;
         }
         Ok(reached)
     }

@@ -34,7 +34,8 @@ impl<'a> Reach<'a> {
         explored: &'a Reached<G::State>,
         job: &'a Job,
     ) -> Result<Self, Error> {
-        let (mut classes, mut pacer) = (IndexSet::<_, foldhash::fast::FixedState>::default(), Pacer::new(job));
+        let (mut classes, mut pacer) =
+            (IndexSet::<_, foldhash::fast::FixedState>::default(), Pacer::new(job));
         let _classes_memory = job.reserve(3 * size_of_val(explored.states()))?;
         let (mut nodes, mut queue, mut memory) = (Vec::new(), Vec::new(), job.reservation());
         memory.make_room(&mut queue, explored.states().len())?;
@@ -48,11 +49,7 @@ impl<'a> Reach<'a> {
     }
 
     /// The count for `root`, itself included, if that is below `bound`. Otherwise `bound` or more.
-    pub(super) fn count_up_to(
-        &mut self,
-        root: Id,
-        bound: u64,
-    ) -> Result<u64, Error> {
+    pub(super) fn count_up_to(&mut self, root: Id, bound: u64) -> Result<u64, Error> {
         let Self { moves, on_cycle, nodes, queue, pacer, .. } = self;
         let below = moves.of(root).iter().map(|&next| nodes[next as usize].reaches_at_least);
         let mut count = below.max().unwrap_or(0) + u64::from(on_cycle.is_none());

@@ -87,7 +87,8 @@ impl Job {
 
     /// The same memory, with no time limit and no way to cancel.
     pub(crate) fn unstoppable(&self) -> Self {
-        let limits = Limits { time: None, cancel: None, progress: None, ..self.shared.limits.clone() };
+        let limits =
+            Limits { time: None, cancel: None, progress: None, ..self.shared.limits.clone() };
         Self::with_shared_ledger(limits, &self.shared.ledger)
     }
 

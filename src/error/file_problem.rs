@@ -75,7 +75,9 @@ pub enum FileProblem {
 impl fmt::Display for FileProblem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Foreign => return f.write_str("this is another kind of file; choose another path"),
+            Self::Foreign => {
+                return f.write_str("this is another kind of file; choose another path");
+            }
             Self::Newer { version } => {
                 return write!(
                     f,

@@ -120,7 +120,9 @@ impl fmt::Display for Error {
                 "no answer within the time limit of {limit:?}; raise it with `time_limit`{}",
                 Aside(note)
             ),
-            Self::Cancelled => f.write_str("cancelled; call `CancelToken::reset` before the next query"),
+            Self::Cancelled => {
+                f.write_str("cancelled; call `CancelToken::reset` before the next query")
+            }
             Self::Cycle { position } => write!(
                 f,
                 "there is no Grundy value, because position {position} can repeat for ever; \

@@ -67,5 +67,7 @@ pub(crate) fn is_at(file: &File, path: &Path) -> bool {
     };
     #[cfg(not(unix))]
     let identity = |_: Metadata| ();
-    path.metadata().map(identity).is_ok_and(|named| file.metadata().map(identity).ok() == Some(named))
+    path.metadata()
+        .map(identity)
+        .is_ok_and(|named| file.metadata().map(identity).ok() == Some(named))
 }

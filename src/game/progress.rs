@@ -16,7 +16,10 @@ pub enum Progress {
 }
 
 impl Progress {
-    pub(crate) fn between(before: impl Iterator<Item = u32>, after: impl Iterator<Item = u32>) -> Self {
+    pub(crate) fn between(
+        before: impl Iterator<Item = u32>,
+        after: impl Iterator<Item = u32>,
+    ) -> Self {
         let mut changes = BTreeMap::new();
         for (round, change) in before.map(|it| (it, -1)).chain(after.map(|it| (it, 1))) {
             *changes.entry(round).or_insert(0) += change;
@@ -33,7 +36,8 @@ impl Ord for Progress {
             return (*self != Self::Final).cmp(&(*other != Self::Final));
         };
         let change = |round: &u32| [own, other].map(|it| it.get(round).copied().unwrap_or(0));
-        let differing = own.keys().chain(other.keys()).filter(|round| change(round)[0] != change(round)[1]);
+        let differing =
+            own.keys().chain(other.keys()).filter(|round| change(round)[0] != change(round)[1]);
         differing.max().map(change).map_or(Ordering::Equal, |[own, other]| own.cmp(&other))
     }
 }

@@ -36,7 +36,8 @@ pub fn dot<G: Game>(
     mut label: impl FnMut(&G::State) -> String,
 ) -> Result<String, Error> {
     let (roots, job) = (&mut std::iter::once(start.clone()), Job::new(&Limits::default()));
-    let Some(explored) = Reached::up_to(solver.game(), roots, MOST_POSITIONS, MOST_MOVES, &job)? else {
+    let Some(explored) = Reached::up_to(solver.game(), roots, MOST_POSITIONS, MOST_MOVES, &job)?
+    else {
         return Err(Error::TooLarge(format!(
             "a graph takes at most {MOST_POSITIONS} positions and {MOST_MOVES} moves; \
              start from a smaller position"

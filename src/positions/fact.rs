@@ -179,7 +179,9 @@ impl Fact {
     #[inline]
     pub(crate) fn excluded(self) -> SmallValues {
         let is_won = || self.verdict().is_some_and(|verdict| verdict.outcome().is_win());
-        SmallValues::from_bits(self.payload_in(Column::Exclusions).unwrap_or_else(|| is_won().into()))
+        SmallValues::from_bits(
+            self.payload_in(Column::Exclusions).unwrap_or_else(|| is_won().into()),
+        )
     }
 
     /// Whether it shows that the position has no finite value.

@@ -302,4 +302,3 @@ fn drop_known_wins<G: Game>(
     });
     listed.truncate(kept);
 }
-

@@ -59,7 +59,11 @@ impl<'a, G: Game> Collector<'a, G> {
         }
     }
 
-    fn prove(mut self, query: &mut Query<'_, G>, start: &G::State) -> Result<Proof<G::State>, Error> {
+    fn prove(
+        mut self,
+        query: &mut Query<'_, G>,
+        start: &G::State,
+    ) -> Result<Proof<G::State>, Error> {
         let (rules, outcome) = (self.rules, query.outcome(start)?);
         let key = self.trust.key(rules.game, start.clone());
         let mut draws = Vec::new();
@@ -93,7 +97,11 @@ impl<'a, G: Game> Collector<'a, G> {
     }
 
     /// Lists the draws that play from `start` can stay among, and covers the wins around them.
-    fn cover_draws(&mut self, query: &mut Query<'_, G>, start: G::State) -> Result<Vec<G::State>, Error> {
+    fn cover_draws(
+        &mut self,
+        query: &mut Query<'_, G>,
+        start: G::State,
+    ) -> Result<Vec<G::State>, Error> {
         let (mut seen, mut met, mut draws) = (StateSet::new(self.job), vec![start], Vec::new());
         while let Some(state) = met.pop() {
             if query.outcome(&state)? != Outcome::Draw {
@@ -140,7 +148,8 @@ impl<'a, G: Game> Collector<'a, G> {
     }
 
     fn reply(&self, query: &mut Query<'_, G>, won: &G::State) -> Result<G::State, Error> {
-        let reply = if self.plays_perfectly { query.best_successor(won) } else { query.quick_win(won) };
+        let reply =
+            if self.plays_perfectly { query.best_successor(won) } else { query.quick_win(won) };
         reply?.ok_or_else(|| {
             let won = position_text(self.rules.game, won);
             Error::InvalidRules(format!("no move wins the won position {won}; run `check_hooks`"))

@@ -102,7 +102,7 @@ impl TryFrom<u32> for Version {
     type Error = String;
 
     fn try_from(found: u32) -> Result<Self, String> {
-        (found == Self.into()).then_some(Self).ok_or_else(|| {
+        (found == u32::from(Self)).then_some(Self).ok_or_else(|| {
             format!("this release does not read proofs of version {found}; upgrade `impartial`")
         })
     }

@@ -38,7 +38,11 @@ impl<State: Clone + Eq + Hash + Debug> Proof<State> {
         trust: Trust,
     ) -> Result<(), ProofFault<State>> {
         let require = |holds: bool, state: &State, reason| {
-            holds.then_some(()).ok_or_else(|| ProofFault { state: state.clone(), reason, text: position_text(game, state) })
+            holds.then_some(()).ok_or_else(|| ProofFault {
+                state: state.clone(),
+                reason,
+                text: position_text(game, state),
+            })
         };
         let key = |state: &State| trust.key(game, state.clone());
         let is = |outcome, listed: &HashSet<State>, state: &State| {

@@ -81,7 +81,8 @@ impl<'a, G: Game<State: Storable>> FactFile<'a, G> {
         let (name, play) = self.name();
         let (out, scratch) = (RecordWriter::continuing(out), Vec::new());
         let mut writing = Writing { out, path, job, scope, written: Written::default(), scratch };
-        let encode = &|state: &G::State, bytes: &mut Vec<u8>| encode_position(rules.game, state, bytes);
+        let encode =
+            &|state: &G::State, bytes: &mut Vec<u8>| encode_position(rules.game, state, bytes);
         let mut writer = FactWriter { writing: &mut writing, encode };
         let failed = |error: io::Error| Failure::Io(error).at(path);
         writer.bytes(name.as_bytes())?;
@@ -98,7 +99,8 @@ impl<'a, G: Game<State: Storable>> FactFile<'a, G> {
         is_checkpoint: bool,
     ) -> Result<(Knowledge<G::State>, Extent), Error> {
         let mut knowledge = Knowledge::new(self.rules);
-        let mut read = |input: &mut dyn Read| self.read_segment(input, &mut knowledge, is_checkpoint);
+        let mut read =
+            |input: &mut dyn Read| self.read_segment(input, &mut knowledge, is_checkpoint);
         let extent = read_segments(input, &mut read).map_err(|failure| failure.at(self.path))?;
         // Only an engine can reach its own solvers, and it shows them when it saves.
         self.write_segment(&mut io::sink(), Some(&knowledge), Scope::Check)?;

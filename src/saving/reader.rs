@@ -61,7 +61,10 @@ impl<State: Clone + Eq + Hash + Send + Sync> FactReader<'_, '_, State> {
                 self.check_sample(rules.game, &state, moves)?;
             }
             for column in Column::ALL {
-                self.column(rules, &mut store.memo(), column, |column, word| Fact { column, word })?;
+                self.column(rules, &mut store.memo(), column, |column, word| Fact {
+                    column,
+                    word,
+                })?;
             }
         }
         // An engine that the game has gained since starts empty.
@@ -132,7 +135,8 @@ impl<State: Clone + Eq + Hash + Send + Sync> FactReader<'_, '_, State> {
         for _ in 0..count {
             pacer.step()?;
             let (state, mut fact) = (self.state()?, to_fact(column, self.number()?));
-            fact.word = fact.word & !Fact::SAVED | if self.reading.is_checkpoint { Fact::SAVED } else { 0 };
+            fact.word =
+                fact.word & !Fact::SAVED | if self.reading.is_checkpoint { Fact::SAVED } else { 0 };
             memo.restore(state, fact, &|state| rules.heap_bytes(state), job)?;
         }
         Ok(())

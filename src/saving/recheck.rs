@@ -23,7 +23,9 @@ pub(super) fn recheck<G: Game>(
     let mut fresh = Knowledge::new(rules);
     let checked = job.attempt(LONGEST_CHECK, |job| {
         let mut query = Query::new(rules, &mut fresh, job);
-        for (early, column) in [Fact::EARLY, 0].into_iter().flat_map(|it| Column::ALL.map(|c| (it, c))) {
+        for (early, column) in
+            [Fact::EARLY, 0].into_iter().flat_map(|it| Column::ALL.map(|c| (it, c)))
+        {
             for (state, word) in memo.entries(column).filter(|it| it.1 & Fact::EARLY == early) {
                 job.check()?;
                 let fact = Fact { column, word: *word };
@@ -43,7 +45,11 @@ pub(super) fn recheck<G: Game>(
     }
 }
 
-fn confirms<G: Game>(query: &mut Query<'_, G>, state: &G::State, fact: Fact) -> Result<bool, Error> {
+fn confirms<G: Game>(
+    query: &mut Query<'_, G>,
+    state: &G::State,
+    fact: Fact,
+) -> Result<bool, Error> {
     if let Some(verdict) = fact.verdict() {
         return Ok(query.verdict(state)? == verdict);
     }

@@ -26,7 +26,11 @@ impl<State> FactWriter<'_, '_, State> {
     ) -> Result<(), Error> {
         let outer = self.encode;
         let encode = &|state: &G::State, bytes: &mut Vec<u8>| outer(&embed(state), bytes);
-        FactWriter { writing: self.writing, encode }.section(inner.rules(), inner.knowledge.as_ref(), true)
+        FactWriter { writing: self.writing, encode }.section(
+            inner.rules(),
+            inner.knowledge.as_ref(),
+            true,
+        )
     }
 
     /// Stores all that `inner` knows, with each of its positions as the bytes that `encode` appends.
@@ -42,7 +46,11 @@ impl<State> FactWriter<'_, '_, State> {
             encode(state, bytes);
             Ok(())
         };
-        FactWriter { writing: self.writing, encode }.section(inner.rules(), inner.knowledge.as_ref(), false)
+        FactWriter { writing: self.writing, encode }.section(
+            inner.rules(),
+            inner.knowledge.as_ref(),
+            false,
+        )
     }
 
     fn number(&mut self, number: u64) -> Result<(), Error> {
@@ -74,15 +82,23 @@ impl<State: Clone + Eq + Hash + Send + Sync> FactWriter<'_, '_, State> {
         let Some(Knowledge { store, engine, .. }) = knowledge else { return self.bytes(&[]) };
         self.bytes(&[engine.is_some().into()])?;
         match store.as_ref().map(|store| store.memo()) {
-            Some(mut memo) if self.writing.scope != Scope::Check => self.memo(rules.game, &mut memo)?,
-            Some(memo) if is_solved_again => recheck(rules, &memo, self.writing.path, self.writing.job)?,
+            Some(mut memo) if self.writing.scope != Scope::Check => {
+                self.memo(rules.game, &mut memo)?
+            }
+            Some(memo) if is_solved_again => {
+                recheck(rules, &memo, self.writing.path, self.writing.job)?
+            }
             // No samples, and no facts in any column.
             _ => (0..=Column::ALL.len()).try_for_each(|_| self.number(0))?,
         }
         engine.iter().try_for_each(|engine| self.engine(engine.as_ref()))
     }
 
-    fn memo<G: Game<State = State>>(&mut self, game: &G, memo: &mut Memo<State>) -> Result<(), Error> {
+    fn memo<G: Game<State = State>>(
+        &mut self,
+        game: &G,
+        memo: &mut Memo<State>,
+    ) -> Result<(), Error> {
         let scope = self.writing.scope;
         let entries = |column| memo.entries_to_save(column, scope == Scope::NewToCheckpoint);
         let mut samples = Vec::new();
@@ -95,9 +111,9 @@ impl<State: Clone + Eq + Hash + Send + Sync> FactWriter<'_, '_, State> {
                 }
             }
         }
-        let samples = samples.into_iter().map(|state| {
-            (state, Vec::from_iter(game.successors(state).take(MOST_SAMPLED_MOVES)))
-        });
+        let samples = samples
+            .into_iter()
+            .map(|state| (state, Vec::from_iter(game.successors(state).take(MOST_SAMPLED_MOVES))));
         for (state, successors) in samples.filter(|(_, moves)| moves.len() < MOST_SAMPLED_MOVES) {
             self.number(1 + successors.len() as u64)?;
             self.state(state)?;

@@ -66,7 +66,11 @@ impl Ordered {
         if self.is_turning_back {
             // Nothing is known of the positions near the turning point.
             let nothing = Fact { column: Column::Endings, word: 0 };
-            return if depth < longest_line { Fact::in_order(InOrder::MayNotEnd, 0) } else { nothing };
+            return if depth < longest_line {
+                Fact::in_order(InOrder::MayNotEnd, 0)
+            } else {
+                nothing
+            };
         }
         let wins_at_end = listed == 0 && Verdict::without_move(play).outcome().is_win();
         let result = match result {

@@ -73,7 +73,8 @@ impl LookAhead {
 
     /// Whether the game splits each position that it has seen, ends of play aside.
     pub(crate) fn splits_throughout(&self, positions: &dyn Positions) -> bool {
-        let mut in_play = (0..self.graph.len() as Id).filter(|&at| !self.graph.moves.of(at).is_empty());
+        let mut in_play =
+            (0..self.graph.len() as Id).filter(|&at| !self.graph.moves.of(at).is_empty());
         in_play.all(|at| positions.splits(self.graph.slot(at)))
     }
 }

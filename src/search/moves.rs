@@ -94,8 +94,12 @@ impl Moves {
     }
 
     pub(super) fn origins(&self, job: &Job) -> Result<Origins, Error> {
-        Origins::new(self.spans.len(), job, |from, tally, _| {
-            self.of(from as Id).iter().for_each(|&to| tally.add(from, to as usize));
+        let mut pacer = Pacer::new(job);
+        Origins::new(self.spans.len(), job, |tally| {
+            for from in 0..self.spans.len() {
+                pacer.step()?;
+                self.of(from as Id).iter().for_each(|&to| tally.add(from, to as usize));
+            }
             Ok(())
         })
     }
@@ -131,32 +135,23 @@ impl Tally<'_> {
 }
 
 impl Origins {
-    /// Calls `list` twice for each position, to add its moves. Each list comes out ascending.
-    #[inline]
+    /// Calls `list` twice, to add all moves.
     pub(crate) fn new(
         positions: usize,
         job: &Job,
-        list: impl Fn(usize, &mut Tally<'_>, &mut Pacer<'_>) -> Result<(), Error>,
+        mut list: impl FnMut(&mut Tally<'_>) -> Result<(), Error>,
     ) -> Result<Self, Error> {
-        let (mut memory, mut pacer) = (job.reservation(), Pacer::new(job));
-        let (mut starts, mut origins) = (Vec::new(), Vec::new());
+        let (mut starts, mut origins, mut memory) = (Vec::new(), Vec::new(), job.reservation());
         job.resize(&mut starts, id(positions)? as usize + 1, 0, &mut memory)?;
         let mut tally = Tally { marks: &mut starts, origins: None, total: 0 };
-        for from in 0..positions {
-            pacer.step()?;
-            list(from, &mut tally, &mut pacer)?;
-            id(tally.total)?;
+        list(&mut tally)?;
+        job.resize(&mut origins, id(tally.total)? as usize, 0, &mut memory)?;
+        let mut end = 0;
+        for mark in &mut *tally.marks {
+            end += *mark;
+            *mark = end;
         }
-        job.resize(&mut origins, tally.total, 0, &mut memory)?;
-        tally.marks.iter_mut().fold(0, |end, mark| {
-            *mark += end;
-            *mark
-        });
-        let mut tally = Tally { origins: Some(&mut origins), ..tally };
-        for from in (0..positions).rev() {
-            pacer.step()?;
-            list(from, &mut tally, &mut pacer)?;
-        }
+        list(&mut Tally { origins: Some(&mut origins), ..tally })?;
         Ok(Self { starts, origins, _memory: memory })
     }
 

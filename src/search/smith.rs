@@ -289,7 +289,11 @@ impl Labelling<'_> {
                 if node.value.is_some() || !node.exits.insert(value) {
                     continue;
                 }
-                self.memory.grow(if node.exits.len() == 1 { FIRST_SET_BYTES } else { SET_BYTES })?;
+                self.memory.grow(if node.exits.len() == 1 {
+                    FIRST_SET_BYTES
+                } else {
+                    SET_BYTES
+                })?;
                 while node.exits.contains(&node.mex) {
                     (node.mex, node.cleared) = (Nimber::new(node.mex.get() + 1), 0);
                 }

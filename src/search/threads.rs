@@ -61,7 +61,8 @@ impl Team<'_> {
         search.claim_path(0, true, &worker);
         let between_looks = self.job.threshold(POSITIONS_BETWEEN_LOOKS);
         let mut run = || {
-            for _ in (0..most.div_ceil(between_looks)).take_while(|_| !self.workers.is_dismissed()) {
+            for _ in (0..most.div_ceil(between_looks)).take_while(|_| !self.workers.is_dismissed())
+            {
                 let found = match search.run(root, self.goal, between_looks, &mut worker)? {
                     None => search.catch_up(&mut worker)?,
                     found => found,

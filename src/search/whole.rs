@@ -60,7 +60,8 @@ impl Whole {
                         summary |= 1 << value;
                     } else if let Ok(value) = u32::try_from(value) {
                         // No list of moves that fits in memory reaches every value below a larger one.
-                        self.memory.push(&mut self.large_values, [self.frames.len() as u32, value])?;
+                        self.memory
+                            .push(&mut self.large_values, [self.frames.len() as u32, value])?;
                     }
                 }
             }

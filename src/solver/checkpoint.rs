@@ -71,7 +71,10 @@ impl<G: Game> Checkpoint<G> {
         loop {
             let began = Instant::now();
             let answer = job.attempt(turn, |job| {
-                question(&mut Query { keeps_answers: true, ..Query::new(rules, query.knowledge, job) })
+                question(&mut Query {
+                    keeps_answers: true,
+                    ..Query::new(rules, query.knowledge, job)
+                })
             });
             // A table asks many short questions, whose times add up.
             self.unsaved += began.elapsed();
@@ -79,7 +82,8 @@ impl<G: Game> Checkpoint<G> {
             if self.unsaved >= self.interval {
                 self.unsaved = Duration::ZERO;
                 // A failure shows at the end of the query, when its answer is safe in the memo.
-                let has_gained = self.save(rules, Some(query.knowledge), job).is_ok_and(|it| it > 0);
+                let has_gained =
+                    self.save(rules, Some(query.knowledge), job).is_ok_and(|it| it > 0);
                 // Work that leaves nothing to save starts over each time, so it needs longer turns.
                 turn = if has_gained { self.interval } else { turn.saturating_mul(2) };
             }

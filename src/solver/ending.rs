@@ -72,7 +72,8 @@ impl<'a> Plan<'a> {
         if self.settings.nearest_first {
             return self.best_successor(root);
         }
-        let sight = LookAhead::new(self.positions, root, self.job.threshold(SHORT_SIGHT), self.job)?;
+        let sight =
+            LookAhead::new(self.positions, root, self.job.threshold(SHORT_SIGHT), self.job)?;
         let fastest = self.fastest_win(root, &sight)?;
         if fastest.is_some() || has_engine {
             return Ok(fastest);
@@ -117,8 +118,11 @@ impl<'a> Plan<'a> {
         has_engine: bool,
     ) -> Result<Option<(Slot, Progress)>, Error> {
         let canonical = self.positions.copy_canonical(root)?;
-        let visit =
-            if has_engine { Err(Halt::Hook) } else { self.search_alone(Walking::Everywhere, canonical) };
+        let visit = if has_engine {
+            Err(Halt::Hook)
+        } else {
+            self.search_alone(Walking::Everywhere, canonical)
+        };
         let can_repeat = match visit {
             Ok(_) => false,
             Err(Halt::Failed(error)) => return Err(error),
@@ -133,7 +137,11 @@ impl<'a> Plan<'a> {
         }
         let sight = LookAhead::new(self.positions, root, LONG_SIGHT, self.job)?;
         let goes_by_parts = !sight.is_complete() && sight.splits_throughout(self.positions);
-        self.by_rounds(root, value, if goes_by_parts { Reading::Parts } else { Reading::WholePositions })
+        self.by_rounds(
+            root,
+            value,
+            if goes_by_parts { Reading::Parts } else { Reading::WholePositions },
+        )
     }
 
     /// A position on a cycle that play from `root` can reach, whose Smith value is infinite.
@@ -210,7 +218,8 @@ impl<'a> Plan<'a> {
         }
         let parts = PartsGraph::new(self.positions, successors.end, reading, u64::MAX, self.job)?;
         let labels = parts.label(self.settings.play, self.job)?.expect("it had no bound");
-        let progress = |at: usize| Progress::between(labels.rounds(successors.len()), labels.rounds(at));
+        let progress =
+            |at: usize| Progress::between(labels.rounds(successors.len()), labels.rounds(at));
         let fitting = (0..successors.len()).filter(|&at| labels.value(at).finite() == Some(value));
         let rated = fitting.map(|at| (first_successor + at, progress(at)));
         Ok(rated.min_by(|one, other| one.1.cmp(&other.1)))

@@ -58,7 +58,8 @@ impl Plan<'_> {
         let canonical = self.positions.copy_canonical(slot)?;
         for column in Column::OUTCOMES {
             let Some(fact) = self.positions.fact_at(canonical, &[column]) else { continue };
-            let open = || Known { outcome: fact.outcome(), ..Known::excluding(fact.excluded().iter()) };
+            let open =
+                || Known { outcome: fact.outcome(), ..Known::excluding(fact.excluded().iter()) };
             known = known.and(fact.value().map_or_else(open, Known::exactly));
         }
         self.positions.truncate(canonical);

@@ -115,7 +115,11 @@ impl<G: NamedMoves> Query<'_, G> {
                 }
             }
         }
-        if named.len() < targets.len() { Err(unnamed(position_text(game, state))) } else { Ok(named) }
+        if named.len() < targets.len() {
+            Err(unnamed(position_text(game, state)))
+        } else {
+            Ok(named)
+        }
     }
 }
 

@@ -156,7 +156,12 @@ impl<'a> Plan<'a> {
     }
 
     /// Runs a depth-first search of the canonical position in `root`.
-    pub(super) fn search(&mut self, walking: Walking, root: Slot, goal: Goal) -> Result<Fact, Halt> {
+    pub(super) fn search(
+        &mut self,
+        walking: Walking,
+        root: Slot,
+        goal: Goal,
+    ) -> Result<Fact, Halt> {
         let Self { positions, job, settings, notes, rival, rivals_answer } = self;
         let Notes { idle, pruning_pays } = &mut **notes;
         idle.take_if(|search| search.walking != walking || !search.is_reusable());
@@ -168,7 +173,8 @@ impl<'a> Plan<'a> {
             searched += latest;
             if let Some((root, wanted)) = *rival {
                 let most = searched.div_ceil(NEAREST_SHARE);
-                *rivals_answer = try_nearest_first(positions, root, wanted, settings.play, most, job)?;
+                *rivals_answer =
+                    try_nearest_first(positions, root, wanted, settings.play, most, job)?;
                 return Ok(rivals_answer.is_none());
             }
             let is_due = searched >= job.threshold(POSITIONS_BEFORE_PRUNING);
@@ -217,7 +223,8 @@ impl<'a> Plan<'a> {
                 return Ok(value.outcome());
             }
             let most = budget / NEAREST_SHARE;
-            let found = try_nearest_first(self.positions, root, Wanted::Outcome, play, most, self.job);
+            let found =
+                try_nearest_first(self.positions, root, Wanted::Outcome, play, most, self.job);
             if let Some(outcome) = found?.and_then(Fact::outcome) {
                 return Ok(outcome);
             }
@@ -229,7 +236,8 @@ impl<'a> Plan<'a> {
     fn smith_value(&mut self, root: Slot, budget: u64) -> Result<Option<SmithValue>, Error> {
         self.job.note(Method::Retrograde);
         let first = self.positions.copy(root)?;
-        let parts = PartsGraph::new(self.positions, first, Reading::AllThatIsKnown, budget, self.job)?;
+        let parts =
+            PartsGraph::new(self.positions, first, Reading::AllThatIsKnown, budget, self.job)?;
         let labels = parts.label(self.settings.play, self.job)?;
         if let Some(labels) = &labels {
             labels.record(self.positions, self.job)?;

@@ -42,8 +42,13 @@ pub(super) fn pays(positions: &mut dyn Positions, play: Play, job: &Job) -> Resu
     positions.with_empty_memo(&mut |positions| {
         // A cost is rounded down to a power of two.
         trial = (first..first + picked).try_for_each(|sample| {
-            DepthFirst::new(Walking::OverParts, play, job)
-                .solve_within(positions, sample, Goal::Solve, 2 * highest, job)
+            DepthFirst::new(Walking::OverParts, play, job).solve_within(
+                positions,
+                sample,
+                Goal::Solve,
+                2 * highest,
+                job,
+            )
         });
     });
     positions.truncate(first);

@@ -93,10 +93,14 @@ impl<'a, G: Game> Query<'a, G> {
             let value = match asked {
                 // A theorem's value can be too large for a fact, and costs nothing to find again.
                 Ok(Some(value)) if value.get() > Fact::PAYLOAD => return Ok(value),
-                Ok(Some(value)) => return query.keep_answer(state, Fact::of_value(value)).map(|()| value),
+                Ok(Some(value)) => {
+                    return query.keep_answer(state, Fact::of_value(value)).map(|()| value);
+                }
                 Ok(None) => query.plan(state, |plan, root| plan.value(root))?,
                 // The value may be finite all the same.
-                Err(cycle @ Error::Cycle { .. }) => return query.value(state)?.finite().ok_or(cycle),
+                Err(cycle @ Error::Cycle { .. }) => {
+                    return query.value(state)?.finite().ok_or(cycle);
+                }
                 Err(error) => return Err(error),
             };
             if let SmithValue::Finite(value) = value {
@@ -136,7 +140,8 @@ impl<'a, G: Game> Query<'a, G> {
     }
 
     pub(super) fn known(&mut self, state: &G::State) -> Result<Known, Error> {
-        let has_searched = self.knowledge.store.as_ref().is_some_and(|it| it.count(Column::Values) > 0);
+        let has_searched =
+            self.knowledge.store.as_ref().is_some_and(|it| it.count(Column::Values) > 0);
         let mut known = self.plan(state, |plan, root| plan.known(root))?;
         if known.value.is_none() {
             let told = self.ask_engine(|engine, job| engine.known(state, job))?;

@@ -68,7 +68,8 @@ impl<S: Clone + Eq + std::hash::Hash + Send + Sync> Reached<S> {
             game.validate(&root)?;
             store.push(rules, root)?;
         }
-        let graph = Graph::reach(&mut store.positions(rules, job), most_positions, most_moves, job)?;
+        let graph =
+            Graph::reach(&mut store.positions(rules, job), most_positions, most_moves, job)?;
         Ok(graph.map(|graph| Self { store, graph }))
     }
 

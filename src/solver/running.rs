@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Setup, Solver};
 use super::plan::Settings;
 use super::query::{Knowledge, Query};
+use super::{Setup, Solver};
 use crate::control::{Job, Ledger, Limits, Stats};
 use crate::error::Error;
 use crate::game::Game;

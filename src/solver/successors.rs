@@ -10,7 +10,8 @@ use crate::values::{Detail, Nimber, Outcome, Rating};
 /// A position may have more moves than can be listed, so what would list them all stops at this many.
 const CONSIDERED: usize = 4096;
 
-type Test<'t, 'a, G> = &'t mut dyn FnMut(&mut Query<'a, G>, &<G as Game>::State) -> Result<bool, Error>;
+type Test<'t, 'a, G> =
+    &'t mut dyn FnMut(&mut Query<'a, G>, &<G as Game>::State) -> Result<bool, Error>;
 
 impl<'a, G: Game> Query<'a, G> {
     /// Up to `at_most` distinct `candidates` that pass `test`, in their order.
@@ -67,7 +68,8 @@ impl<'a, G: Game> Query<'a, G> {
         if self.knowledge.engine.is_some() && !rules.nearest_first {
             let is_kept = self.keeps_answers && value == Nimber::ZERO && at_most == usize::MAX;
             if !(is_kept && self.has_kept_successors(state)?) {
-                let asked = self.ask_engine(|it, job| it.successors_with_grundy(state, value, at_most, job));
+                let asked = self
+                    .ask_engine(|it, job| it.successors_with_grundy(state, value, at_most, job));
                 if let Some(mut found) = unless_cyclic(asked)?.flatten() {
                     found.truncate(at_most);
                     if !(is_kept && self.keep_successors(state, &found)?) {
@@ -103,7 +105,10 @@ impl<'a, G: Game> Query<'a, G> {
     }
 
     /// A winning successor. Following these ends the game, whichever solver gives each.
-    pub(crate) fn winning_successor(&mut self, state: &G::State) -> Result<Option<G::State>, Error> {
+    pub(crate) fn winning_successor(
+        &mut self,
+        state: &G::State,
+    ) -> Result<Option<G::State>, Error> {
         self.win(state, true)
     }
 
@@ -121,10 +126,11 @@ impl<'a, G: Game> Query<'a, G> {
                 return Ok(None);
             }
             let has_engine = self.knowledge.engine.is_some();
-            let chosen = self.plan(state, |plan, root| match plan.win_by_rules(root, has_engine)? {
-                None if doubts_hooks => plan.win_beside_hooks(root),
-                chosen => Ok(chosen),
-            })?;
+            let chosen =
+                self.plan(state, |plan, root| match plan.win_by_rules(root, has_engine)? {
+                    None if doubts_hooks => plan.win_beside_hooks(root),
+                    chosen => Ok(chosen),
+                })?;
             if chosen.is_some() {
                 return Ok(self.successor_in(chosen));
             }
@@ -144,7 +150,8 @@ impl<'a, G: Game> Query<'a, G> {
         let Some(any) = self.successors_with_value(state, value, 1)?.pop() else { return Ok(None) };
         if !self.rules.never_repeats() {
             let has_engine = self.knowledge.engine.is_some();
-            let nearest = self.plan(state, |plan, root| plan.nearest_with_value(root, value, has_engine));
+            let nearest =
+                self.plan(state, |plan, root| plan.nearest_with_value(root, value, has_engine));
             if let Some((slot, progress)) = nearest? {
                 return Ok(Some((self.state_in(slot).clone(), progress)));
             }
@@ -195,7 +202,8 @@ impl<'a, G: Game> Query<'a, G> {
         match self.outcome(state)? {
             Outcome::Win => self.winning_successor(state),
             Outcome::Draw => {
-                let draws = &mut |query: &mut Self, next: &_| Ok(query.outcome(next)? == Outcome::Draw);
+                let draws =
+                    &mut |query: &mut Self, next: &_| Ok(query.outcome(next)? == Outcome::Draw);
                 Ok(self.select(successors, 1, draws)?.pop())
             }
             Outcome::Loss => {

@@ -135,7 +135,7 @@ impl Step<'_> {
                     Backwards::Stored(stored) => {
                         for &to in positions.iter() {
                             lister.pacer.step()?;
-                            origins.extend(stored.of(to).iter().map(|&from| from as usize));
+                            origins.extend(stored.of(to as u32).iter().map(|&from| from as usize));
                             pass_on_if_full(origins);
                         }
                     }

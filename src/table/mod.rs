@@ -13,7 +13,6 @@ mod file;
 mod forward;
 mod frontier;
 mod numbered;
-mod origins;
 mod partial;
 mod plan;
 mod play;

@@ -12,10 +12,10 @@ use super::cells::Cells;
 use super::coding::{DRAW, is_lost, level_code};
 use super::frontier::{Frontier, Step};
 use super::numbered::{Lister, Numbered, OUTSIDE, Predecessors, Stop};
-use super::origins::Origins;
 use super::predecessors::{first_difference, hash_of_moves_to, origin_weight, target_weight};
 use crate::control::{Job, Pacer, Workers};
 use crate::error::Error;
+use crate::search::Origins;
 use crate::values::Play;
 
 /// The positions that a thread takes at a time, in the passes that need no order.
@@ -34,6 +34,16 @@ impl Backwards<'_> {
         lister.is_distinct = matches!(self, Self::Listed { is_distinct: true, .. });
         lister
     }
+}
+
+fn stored_origins(game: &dyn Numbered, job: &Job) -> Result<Origins, Error> {
+    let mut lister = Lister::new(job);
+    Origins::new(game.size(), job, |tally| {
+        lister.each(game, 0..game.size(), |from, successors| {
+            successors.iter().filter(|&&to| to != OUTSIDE).for_each(|&to| tally.add(from, to));
+            Ok::<(), Error>(())
+        })
+    })
 }
 
 /// Gives the code of a position's best successor outside the space. It gets all its successors too.
@@ -61,7 +71,7 @@ impl<'a> Retrograde<'a> {
         predecessors: Option<&'a dyn Predecessors>,
         job: &'a Job,
     ) -> Result<Self, Error> {
-        let stored = predecessors.is_none().then(|| Origins::new(game, job)).transpose()?;
+        let stored = predecessors.is_none().then(|| stored_origins(game, job)).transpose()?;
         Ok(Self { game, predecessors, stored, job })
     }
 

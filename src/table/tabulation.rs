@@ -155,7 +155,7 @@ where
             Ok(difference.map(|Difference { from, to, is_listed }| {
                 let what = if is_listed { "there is no move" } else { "it misses the move" };
                 let detail = format!("{what} from {}", layout.text(from));
-                HookFault { hook: Hook::Predecessors, state: space.state_at(to), detail }
+                HookFault::new(layout.game, Hook::Predecessors, space.state_at(to), detail)
             }))
         })
     }

@@ -1,7 +1,9 @@
 //! Checking claims and hooks must find what is wrong.
 
 use impartial::games::ferguson::Boxes;
-use impartial::{NamedMoves, Engine, Error, Ferguson, Game, Hook, Job, Nimber, Outcome, Play, Solver};
+use impartial::{
+    Engine, Error, Ferguson, Game, Hook, Job, NamedMoves, Nimber, Outcome, Play, Solver,
+};
 
 /// Take one or two stones, with hooks that are right for normal play but for one lie at 7.
 struct Liar(Option<Hook>);
@@ -168,7 +170,10 @@ fn a_claim_cannot_vouch_for_itself() {
 #[test]
 fn a_report_shows_a_position_as_it_is_typed() {
     let wrong = Solver::new(Ferguson).check_outcome([Boxes::new(4, 4).unwrap()], |_| Outcome::Loss);
-    assert_eq!(wrong.unwrap().unwrap().to_string(), "at 4,4 the claim is loss but the truth is win");
+    assert_eq!(
+        wrong.unwrap().unwrap().to_string(),
+        "at 4,4 the claim is loss but the truth is win"
+    );
 }
 
 /// 1 → 0, 2 → 2 or 1, and 3 → 2 or 0, with one false hook.
@@ -199,7 +204,10 @@ impl NamedMoves for Circling<false> {
     fn known_winning_moves(&self, &node: &usize, _: Play) -> Option<impl Iterator<Item = usize>> {
         (self.0 == Hook::KnownWinningMoves && node == 3).then(|| [2].into_iter())
     }
-    fn summands(&self, &node: &usize) -> Option<impl Iterator<Item = (usize, impl Fn(usize) -> usize)>> {
+    fn summands(
+        &self,
+        &node: &usize,
+    ) -> Option<impl Iterator<Item = (usize, impl Fn(usize) -> usize)>> {
         (self.0 == Hook::Summands && node == 3).then(|| [(1, |to| to)].into_iter())
     }
 }

@@ -109,7 +109,9 @@ impl Game for Tokens {
 
     fn successors(&self, tokens: &Vec<usize>) -> impl Iterator<Item = Vec<usize>> {
         (0..tokens.len()).flat_map(move |at| {
-            self.graph.0[tokens[at]].iter().map(move |&to| [&tokens[..at], &[to], &tokens[at + 1..]].concat())
+            self.graph.0[tokens[at]]
+                .iter()
+                .map(move |&to| [&tokens[..at], &[to], &tokens[at + 1..]].concat())
         })
     }
     fn parts(&self, tokens: &Vec<usize>) -> Option<impl Iterator<Item = Vec<usize>>> {
@@ -195,7 +197,8 @@ proptest! {
 
 #[test]
 fn forgetting_changes_no_answer() {
-    let targets = |node: usize| (1..5).filter_map(|k| node.checked_sub(1 + node * k * k % 23)).collect();
+    let targets =
+        |node: usize| (1..5).filter_map(|k| node.checked_sub(1 + node * k * k % 23)).collect();
     let graph = Edges((0..3000).map(targets).collect());
     let values = graph.values(Play::Normal);
     let mut solver = Solver::new(graph.rules()).limits(limits(true).forget_when_full(true));
@@ -205,7 +208,8 @@ fn forgetting_changes_no_answer() {
         // Below what it holds, so that each new fact makes it forget.
         solver.change_limits(|limits| limits.memory_limit(full + full / 32 + 100_000 * (node % 2)));
         assert_eq!(solver.grundy(&node).ok().map(Nimber::get), values[node]);
-        let lost = BTreeSet::from_iter(graph.0[node].iter().filter(|&&next| values[next] == Some(0)));
+        let lost =
+            BTreeSet::from_iter(graph.0[node].iter().filter(|&&next| values[next] == Some(0)));
         assert_eq!(BTreeSet::from_iter(&solver.winning_successors(&node).unwrap()), lost);
     }
 }
@@ -231,19 +235,27 @@ fn a_cycle_far_longer_than_any_look_ahead_is_left() {
         })
     };
     assert_eq!(Solver::new(game()).winning_successor(&0), Ok(Some(RING)));
-    assert_eq!(Solver::new(SumOf::new(game())).winning_successor(&vec![0, RING + 1, RING + 3]).map(|it| it.is_some()), Ok(true));
+    assert_eq!(
+        Solver::new(SumOf::new(game()))
+            .winning_successor(&vec![0, RING + 1, RING + 3])
+            .map(|it| it.is_some()),
+        Ok(true)
+    );
 }
 
 #[test]
 fn many_tokens_that_are_parts_end_the_game() {
     let back = |node: usize| (node % 4 == 3).then_some(node + 1).filter(|&next| next < 12);
-    let targets = |node: usize| back(node).into_iter().chain(node.saturating_sub(2)..node).collect();
+    let targets =
+        |node: usize| back(node).into_iter().chain(node.saturating_sub(2)..node).collect();
     let game = tokens(Edges((0..12).map(targets).collect()), u64::MAX, false);
     let values = values_by_definition(&game.graph, Play::Normal);
     let finite: Vec<_> = (0..12).filter(|&node| values[node].finite().is_some()).collect();
     let mut state: Vec<_> = finite.iter().rev().cycle().take(9).copied().collect();
     let mut solver = Solver::new(&game);
-    state[0] = (0..12).find(|&it| solver.outcome(&[&[it], &state[1..]].concat()) == Ok(Outcome::Win)).unwrap();
+    state[0] = (0..12)
+        .find(|&it| solver.outcome(&[&[it], &state[1..]].concat()) == Ok(Outcome::Win))
+        .unwrap();
     // The defence runs back uphill whenever it can.
     let ended = (0..1000).any(|_| {
         state = solver.winning_successor(&state).unwrap().unwrap();

@@ -187,7 +187,8 @@ fn only_a_forest_may_be_very_large() {
     assert_eq!(Solver::new(&loners).play(Play::Misere).outcome(&few), Ok(impartial::Outcome::Loss));
 
     // Relations that follow from the others change nothing.
-    let tree = Poset::new(0..count, (1..count).flat_map(|at| [(at - 1, at), (at / 2, at)])).unwrap();
+    let tree =
+        Poset::new(0..count, (1..count).flat_map(|at| [(at - 1, at), (at / 2, at)])).unwrap();
     assert_eq!(Solver::new(&tree).grundy(&tree.start()), Ok(Nimber::new(count as u64)));
     assert_ne!(tree.rules_id(), loners.rules_id());
 
@@ -199,7 +200,8 @@ fn only_a_forest_may_be_very_large() {
 #[test]
 fn a_long_chain_over_a_fork_has_the_mex_of_its_options() {
     let count = 4500usize;
-    let poset = Poset::new(0..count, (1..count - 1).map(|at| (at, at + 1)).chain([(0, 2)])).unwrap();
+    let poset =
+        Poset::new(0..count, (1..count - 1).map(|at| (at, at + 1)).chain([(0, 2)])).unwrap();
     // Picking a fork's end leaves 1, and any other pick leaves the fork under a shorter chain.
     let mut options = std::collections::BTreeSet::from([0, 1]);
     let mut value = 0;

@@ -91,7 +91,8 @@ mod stored {
     #[test]
     fn a_proof_plays_no_move_of_another_game() {
         // Here 2 can end the game, so the reply from 3 loses.
-        let other = Edges(vec![vec![], vec![2, 0], vec![1, 0], vec![2], vec![5, 3], vec![4]]).rules();
+        let other =
+            Edges(vec![vec![], vec![2, 0], vec![1, 0], vec![2], vec![5, 3], vec![4]]).rules();
         let proof: Proof<usize> = serde_json::from_value(sample()).unwrap();
         assert_eq!(proof.reply(&other, &3), None);
         assert_eq!(proof.reply(&game(), &3), Some(2));

@@ -214,7 +214,9 @@ fn a_killed_query_resumes_from_its_checkpoint() {
 
 /// Take 1 or 3, except that no move leads from `from` to `to`.
 fn take_without(from: usize, to: usize) -> Rules {
-    rules(move |heap| take(&[1, 3]).successors(&heap).filter(|&next| (heap, next) != (from, to)).collect())
+    rules(move |heap| {
+        take(&[1, 3]).successors(&heap).filter(|&next| (heap, next) != (from, to)).collect()
+    })
 }
 
 #[test]
@@ -224,7 +226,8 @@ fn a_file_answers_only_for_its_own_rules() {
     first.grundy(&10_000).unwrap();
     first.save(&path).unwrap();
     let saved = fs::read(&path).unwrap();
-    let no_last_stone = || rules(|heap| take(&[1, 3]).successors(&heap).filter(|&it| it > 0).collect());
+    let no_last_stone =
+        || rules(|heap| take(&[1, 3]).successors(&heap).filter(|&it| it > 0).collect());
     let dead_end = rules(|heap| take(&[1, 3]).successors(&heap).filter(|_| heap != 501).collect());
     for game in [no_last_stone(), dead_end, take_without(1, 0)] {
         let mut other = Solver::new(game);

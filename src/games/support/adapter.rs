@@ -9,9 +9,9 @@ use super::plain;
 use crate::control::{Job, Reservation};
 use crate::error::Error;
 use crate::game::{Engine, Game};
-use crate::solver::Solver;
 #[cfg(feature = "serde")]
 use crate::game::{FactReader, FactWriter};
+use crate::solver::Solver;
 use crate::values::{Known, Nimber, Outcome, Play};
 
 /// A game on plain words that stands in for one whose positions are `Public`.

@@ -10,7 +10,8 @@ impl<T> Plain for T {}
 
 #[cfg(feature = "serde")]
 pub(super) fn encode(data: &impl serde::Serialize, bytes: &mut Vec<u8>) {
-    crate::saving::encode(data, bytes).expect("numbers and text serialize, and a vector takes them");
+    crate::saving::encode(data, bytes)
+        .expect("numbers and text serialize, and a vector takes them");
 }
 
 /// A [`rules_id`](crate::Game::rules_id) for rules that are a set of `items`, too many to spell out.

@@ -100,7 +100,7 @@ impl<G: Game, S: Space<State = G::State>> Layout<'_, G, S> {
             let number = self.space.index_of(&state);
             if number != Some(index) {
                 let detail = format!("it stands at {index}, but its number is {number:?}");
-                return Ok(Some(HookFault { hook: Hook::Space, state, detail }));
+                return Ok(Some(HookFault::new(self.game, Hook::Space, state, detail)));
             }
             for mut next in self.game.successors(&state).take(most) {
                 pacer.step()?;
@@ -116,7 +116,7 @@ impl<G: Game, S: Space<State = G::State>> Layout<'_, G, S> {
                     }
                     _ => continue,
                 };
-                return Ok(Some(HookFault { hook: Hook::Space, state: next, detail }));
+                return Ok(Some(HookFault::new(self.game, Hook::Space, next, detail)));
             }
         }
         Ok(None)

@@ -101,7 +101,10 @@ impl<A: Game + Send + 'static, B: Game + Send + 'static> Game for Sum<A, B> {
 
     fn engine(&self, play: Play) -> Option<Box<dyn Engine<Self::State>>> {
         match play {
-            Play::Normal => Some(SumEngine::new((Solver::new(Arc::clone(&self.0)), Solver::new(Arc::clone(&self.1))))),
+            Play::Normal => Some(SumEngine::new((
+                Solver::new(Arc::clone(&self.0)),
+                Solver::new(Arc::clone(&self.1)),
+            ))),
             Play::Misere => misere::pair_engine(self),
         }
     }

@@ -49,7 +49,8 @@ impl<P: PartSolvers> SumEngine<P> {
         value: Nimber,
         job: &Job,
     ) -> Result<Vec<(usize, Nimber)>, Error> {
-        let finite = (0..P::count(whole)).map(|at| Ok(self.part(whole, at, job).smith_value()?.finite()));
+        let finite =
+            (0..P::count(whole)).map(|at| Ok(self.part(whole, at, job).smith_value()?.finite()));
         let finite: Vec<Option<Nimber>> = finite.collect::<Result<_, Error>>()?;
         let change = finite.iter().flatten().copied().sum::<Nimber>() ^ value;
         let infinite = finite.iter().filter(|own| own.is_none()).count();

@@ -58,7 +58,8 @@ impl<G: Game, Whole, F: Fn(G::State) -> Whole> Part<Whole> for Placed<'_, G, F> 
 
     fn nearest_move(&mut self, value: Nimber) -> Result<NearestMove<Whole>, Error> {
         let solver = self.solver.within(self.job);
-        let found = solver.ask(self.state, |query, state| query.nearest_with_value(state, value))?;
+        let found =
+            solver.ask(self.state, |query, state| query.nearest_with_value(state, value))?;
         Ok(found.map(|(next, progress)| ((self.put)(next), progress)))
     }
 
@@ -69,7 +70,8 @@ impl<G: Game, Whole, F: Fn(G::State) -> Whole> Part<Whole> for Placed<'_, G, F> 
         take: &mut dyn FnMut(Whole) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let solver = self.solver.within(self.job);
-        let found = solver.ask(self.state, |it, state| it.successors_with_value(state, value, at_most))?;
+        let found =
+            solver.ask(self.state, |it, state| it.successors_with_value(state, value, at_most))?;
         found.into_iter().try_for_each(|next| take((self.put)(next)))
     }
 }
@@ -91,7 +93,11 @@ pub(super) trait PartSolvers: Send + Sync {
 
     /// Only whole positions are sure to serialize, so a part is stored in the place it has in `any`.
     #[cfg(feature = "serde")]
-    fn save(&self, any: &Self::Whole, file: &mut FactWriter<'_, '_, Self::Whole>) -> Result<(), Error>;
+    fn save(
+        &self,
+        any: &Self::Whole,
+        file: &mut FactWriter<'_, '_, Self::Whole>,
+    ) -> Result<(), Error>;
 
     #[cfg(feature = "serde")]
     fn load(&mut self, file: &mut FactReader<'_, '_, Self::Whole>) -> Result<(), Error>;
@@ -121,7 +127,11 @@ impl<A: Game + Send, B: Game + Send> PartSolvers for (Solver<Arc<A>>, Solver<Arc
     }
 
     #[cfg(feature = "serde")]
-    fn save(&self, (a, b): &Self::Whole, file: &mut FactWriter<'_, '_, Self::Whole>) -> Result<(), Error> {
+    fn save(
+        &self,
+        (a, b): &Self::Whole,
+        file: &mut FactWriter<'_, '_, Self::Whole>,
+    ) -> Result<(), Error> {
         file.solver(&self.0, |a| (a.clone(), b.clone()))?;
         file.solver(&self.1, |b| (a.clone(), b.clone()))
     }
@@ -155,7 +165,11 @@ impl<G: Game + Send> PartSolvers for Solver<Arc<G>> {
     }
 
     #[cfg(feature = "serde")]
-    fn save(&self, _: &Self::Whole, file: &mut FactWriter<'_, '_, Self::Whole>) -> Result<(), Error> {
+    fn save(
+        &self,
+        _: &Self::Whole,
+        file: &mut FactWriter<'_, '_, Self::Whole>,
+    ) -> Result<(), Error> {
         file.solver(self, |part| vec![part.clone()])
     }
 

@@ -10,12 +10,12 @@ use super::mex;
 use crate::control::{Job, Reservation};
 use crate::error::Error;
 use crate::game::Engine;
+#[cfg(feature = "serde")]
+use crate::game::{FactReader, FactWriter};
 use crate::games::support::bit_set::BitSet;
 #[cfg(feature = "serde")]
 use crate::games::support::plain;
 use crate::games::support::words::Set;
-#[cfg(feature = "serde")]
-use crate::solver::{FactReader, FactWriter};
 use crate::values::{Known, Nimber, Outcome};
 
 /// A packed position: some vertices beside a Nim heap.
