@@ -41,7 +41,8 @@ fn text_stays_text() {
         .values(|_, column| Ok(column.into()))
         .unwrap();
     assert!(svg.contains("<title>\"]; &lt;b&gt;&amp;lt;\\N  </title>") && !svg.contains("<b>"));
-    let dot = picture::dot(&mut Solver::new(Graph::new([])), &nasty, ToString::to_string).unwrap();
+    let graph = Graph::with_nodes([nasty], []);
+    let dot = picture::dot(&mut Solver::new(graph), &nasty, ToString::to_string).unwrap();
     assert!(dot.contains(r#"[label="\"]; <b>&amp;lt;\\N\n \nloss""#), "{dot}");
 }
 

@@ -58,8 +58,14 @@ fn entries<E: Entry>(table: &Table<List<usize>, E>) -> Vec<E> {
     table.iter().map(|(_, entry)| entry).collect()
 }
 
-/// A node has the value m when it and a Nim heap of m are together a loss.
-fn finite_smith_values(graph: &Edges) -> Vec<Option<u64>> {
+/// A node has the value m when it and a Nim heap of m are together a loss. Misère play is normal
+/// play with one more move at each end.
+fn finite_smith_values(graph: &Edges, play: Play) -> Vec<Option<u64>> {
+    if play == Play::Misere {
+        let longer = |to: &Vec<usize>| if to.is_empty() { vec![graph.0.len()] } else { to.clone() };
+        let lists = graph.0.iter().map(longer).chain([vec![]]);
+        return finite_smith_values(&Edges(lists.collect()), Play::Normal);
+    }
     let plain = graph.values(Play::Normal);
     if plain.iter().all(Option::is_some) {
         return plain;
@@ -108,7 +114,7 @@ proptest! {
         }
         let remoteness = solved!(solver, space(), back, remoteness)?;
         prop_assert_eq!(entries(&remoteness), Vec::from_iter(nodes.iter().map(|&node| truth[node].1)));
-        let values = if play == Play::Normal { finite_smith_values(&graph) } else { values };
+        let values = finite_smith_values(&graph, play);
         let expected: Option<Vec<_>> = nodes.iter().map(|&node| values[node].map(Into::into)).collect();
         match solver.tabulate(space()).values() {
             Err(Error::Cycle { .. }) => prop_assert_eq!(expected, None),
