@@ -92,6 +92,12 @@ impl Job {
         Self::with_shared_ledger(limits, &self.shared.ledger)
     }
 
+    /// Whether [`check`](Self::check) can do anything.
+    pub(super) fn is_watched(&self) -> bool {
+        let Limits { time, cancel, progress, .. } = &self.shared.limits;
+        time.or(self.deadline).is_some() || cancel.is_some() || progress.is_some()
+    }
+
     fn passed_limit(&self, elapsed: Duration) -> Option<Duration> {
         [self.shared.limits.time, self.deadline].into_iter().flatten().find(|&end| elapsed >= end)
     }

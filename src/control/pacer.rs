@@ -1,6 +1,5 @@
 //! Checking the limits from a hot loop.
 
-use std::ops::ControlFlow::{Break, Continue};
 use std::time::Duration;
 
 use super::{Instant, Job};
@@ -20,11 +19,22 @@ pub(crate) struct Pacer<'a> {
 impl<'a> Pacer<'a> {
     /// Low, because the steps are a user's code and may turn slow at any moment.
     const LONGEST_STRIDE: u32 = 128;
+    /// With no time limit, token or progress report, a check has nothing to find.
+    const UNWATCHED_STRIDE: u32 = 1 << 24;
     /// Reading the clock costs as much as dozens of fast steps, so those are timed less often.
     const CHECKS_UNTIMED: u32 = 16;
 
     pub(crate) fn new(job: &'a Job) -> Self {
-        Self { job, countdown: 2, stride: 2, checks: 0, last_timed: None, positions: 0, stop: None }
+        let stride = if job.is_watched() { 2 } else { Self::UNWATCHED_STRIDE };
+        Self {
+            job,
+            countdown: stride,
+            stride,
+            checks: 0,
+            last_timed: None,
+            positions: 0,
+            stop: None,
+        }
     }
 
     #[inline]
@@ -63,30 +73,52 @@ impl<'a> Pacer<'a> {
 
     /// [`Iterator::any`], with a step for each item.
     ///
-    /// The iterator runs the loop itself, since `next` is several times slower on a `chain` or a
-    /// `flat_map`. The countdown is the value folded, and so stays in a register.
+    /// `is_last` stays out of the iterator's own methods. Those are often not inlined, and then all
+    /// that it holds goes through memory, at twice the cost.
     #[inline(always)]
     pub(crate) fn any<T>(
         &mut self,
         mut items: impl Iterator<Item = T>,
         mut is_last: impl FnMut(T) -> bool,
     ) -> Result<bool, Error> {
-        loop {
-            let flow = items.try_fold(
-                self.countdown,
-                #[inline(always)]
-                |left, item| match is_last(item) {
-                    true => Break(left),
-                    false if left == 1 => Break(0),
-                    false => Continue(left - 1),
-                },
-            );
-            let (Break(left @ 1..) | Continue(left)) = flow else {
+        const BATCH: usize = 32;
+
+        // A list that fits in one stride is paid for ahead, so that its loop counts nothing.
+        if let Some(most) = items.size_hint().1.filter(|&most| most <= self.stride as usize) {
+            self.countdown = self.countdown.saturating_sub(most as u32);
+            if self.countdown == 0 {
                 self.check()?;
-                continue;
-            };
-            self.countdown = left;
-            return Ok(flow.is_break());
+            }
+            for item in items {
+                if is_last(item) {
+                    return Ok(true);
+                }
+            }
+            return Ok(false);
+        }
+        // Any other is often a `flat_map`, whose `next` is slow. Take it in batches, which start
+        // small in case the first few items settle the matter.
+        let (mut batch, mut size) = ([const { None }; BATCH], 4);
+        loop {
+            let wanted = size.min(self.countdown as usize);
+            let rest = items.try_fold(0, |filled, item| {
+                batch[filled % BATCH] = Some(item);
+                (filled + 1 < wanted).then_some(filled + 1)
+            });
+            let filled = rest.unwrap_or(wanted);
+            self.countdown -= filled as u32;
+            if self.countdown == 0 {
+                self.check()?;
+            }
+            for item in batch[..filled].iter_mut().map_while(Option::take) {
+                if is_last(item) {
+                    return Ok(true);
+                }
+            }
+            if rest.is_some() {
+                return Ok(false);
+            }
+            size = BATCH.min(2 * size);
         }
     }
 
@@ -110,7 +142,8 @@ impl<'a> Pacer<'a> {
     #[cold]
     pub(crate) fn check(&mut self) -> Result<(), Error> {
         self.checks = self.checks.wrapping_add(1);
-        if self.stride < Self::LONGEST_STRIDE || self.checks.is_multiple_of(Self::CHECKS_UNTIMED) {
+        let is_due = self.checks.is_multiple_of(Self::CHECKS_UNTIMED) && self.job.is_watched();
+        if is_due || self.stride < Self::LONGEST_STRIDE {
             self.adapt();
         }
         self.countdown = self.stride;

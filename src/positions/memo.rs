@@ -11,6 +11,8 @@ use crate::error::Error;
 const SMALL_SHARD: usize = 2048;
 
 type HeapBytes<'a, S> = &'a dyn Fn(&S) -> usize;
+/// Is shown the word of each fact, and says whether that stays.
+type Keep<'a> = &'a mut dyn FnMut(u64) -> bool;
 
 pub(crate) struct Memo<S> {
     columns: [Shards<(S, u64)>; Column::ALL.len()],
@@ -91,7 +93,7 @@ impl<S: Eq + Hash> Memo<S> {
     fn retain(
         table: &mut Shards<(S, u64)>,
         index: usize,
-        keep: &mut dyn FnMut(u64) -> bool,
+        keep: Keep<'_>,
         heap_bytes: HeapBytes<'_, S>,
     ) {
         for (state, _) in table.shards[index].extract_if(|entry| !keep(entry.1)) {
@@ -102,19 +104,20 @@ impl<S: Eq + Hash> Memo<S> {
 
     /// Drops the cheaper half of the facts, unless it is something else that fills the memory.
     #[cold]
+    #[inline(never)]
     fn forget_cheapest(&mut self, heap_bytes: HeapBytes<'_, S>, job: &Job) {
         let held: usize = self.columns.iter().map(|table| table.memory.bytes()).sum();
-        if held < job.ledger().held() / 8 {
-            return;
+        if held >= job.ledger().held() / 8 {
+            cull(&mut |column, keep| self.thin_out(column, keep, heap_bytes));
         }
-        let mut cull = Cull::default();
-        for column in Column::ALL {
-            self.entries(column).for_each(|entry| cull.count(entry.1));
-        }
-        cull.set_quotas();
-        for table in &mut self.columns {
-            for index in 0..table.shards.len() {
-                Self::retain(table, index, &mut |word| cull.keeps(word), heap_bytes);
+    }
+
+    fn thin_out(&mut self, column: Column, keep: Keep<'_>, heap_bytes: HeapBytes<'_, S>) {
+        let table = &mut self.columns[column as usize];
+        for index in 0..table.shards.len() {
+            let len = table.len;
+            Self::retain(table, index, keep, heap_bytes);
+            if table.len < len {
                 let shard = &mut table.shards[index];
                 let before = shard.allocation_size();
                 shard.shrink_to_fit(hash_of_entry);
@@ -178,38 +181,31 @@ impl<S: Eq + Hash> Memo<S> {
     }
 }
 
-/// Picks the cheaper half of the facts. Each array is by [cost](Fact::cost).
-#[derive(Default)]
-struct Cull {
-    counts: [usize; Fact::COSTS],
-    /// How many of them go.
-    quotas: [usize; Fact::COSTS],
-    /// Spreads those evenly: each fact adds the quota, and one goes when that reaches the count.
-    owed: [usize; Fact::COSTS],
-}
-
-impl Cull {
-    fn cost_of(word: u64) -> usize {
-        Fact { column: Column::Values, word }.cost()
+/// Has `thin_out` drop the cheaper half of the facts. Each array is by [cost](Fact::cost).
+fn cull(thin_out: &mut dyn FnMut(Column, Keep<'_>)) {
+    let cost_of = |word: u64| Fact { column: Column::Values, word }.cost();
+    let mut counts = [0usize; Fact::COSTS];
+    for column in Column::ALL {
+        thin_out(column, &mut |word| {
+            counts[cost_of(word)] += 1;
+            true
+        });
     }
-
-    fn count(&mut self, word: u64) {
-        self.counts[Self::cost_of(word)] += 1;
-    }
-
-    fn set_quotas(&mut self) {
-        let mut left = self.counts.iter().sum::<usize>().div_ceil(2);
-        for (quota, count) in self.quotas.iter_mut().zip(self.counts) {
-            *quota = count.min(left);
-            left -= *quota;
-        }
-    }
-
-    fn keeps(&mut self, word: u64) -> bool {
-        let cost = Self::cost_of(word);
-        self.owed[cost] += self.quotas[cost];
-        let is_kept = self.owed[cost] < self.counts[cost];
-        self.owed[cost] %= self.counts[cost];
-        is_kept
+    let mut left = counts.iter().sum::<usize>().div_ceil(2);
+    let quotas = counts.map(|count| {
+        let quota = count.min(left);
+        left -= quota;
+        quota
+    });
+    // To spread those that go evenly, each fact adds the quota, and one goes when that reaches the count.
+    let mut owed = [0usize; Fact::COSTS];
+    for column in Column::ALL {
+        thin_out(column, &mut |word| {
+            let cost = cost_of(word);
+            owed[cost] += quotas[cost];
+            let is_kept = owed[cost] < counts[cost];
+            owed[cost] %= counts[cost];
+            is_kept
+        });
     }
 }

@@ -122,6 +122,21 @@ pub(crate) trait Positions: Send {
 
 pub(crate) type Forked<'a> = &'a mut dyn FnMut(&mut dyn Positions, Vec<&mut dyn Positions>);
 
+/// Forks `lead` for `others` more, and adds `helper` to them. So no list of a game's type is needed.
+fn fork_with(
+    lead: &mut dyn Positions,
+    helper: &mut dyn Positions,
+    others: usize,
+    root: Slot,
+    work: Forked<'_>,
+) -> Result<(), Error> {
+    lead.fork(others, root, &mut |lead, others| {
+        let mut helpers: Vec<&mut dyn Positions> = vec![&mut *helper];
+        helpers.extend(others.into_iter().map(|other| other as &mut dyn Positions));
+        work(lead, helpers);
+    })
+}
+
 impl dyn Positions + '_ {
     /// The fact of one position, from the first of `columns` that has one.
     #[inline]

@@ -37,15 +37,18 @@ impl<S: Clone + Eq + Hash + Send + Sync> Store<S> {
         self.stack.push(rules.heap_bytes(&state), state)
     }
 
-    /// Makes `state` the only position on the stack, and returns its slot.
-    pub(crate) fn restart_from<G: Game<State = S>>(
-        &mut self,
-        rules: Rules<'_, G>,
+    /// Makes `state` the only position on the stack of `store`, which is made if need be.
+    #[inline(never)]
+    pub(crate) fn restart<'a, G: Game<State = S>>(
+        store: &'a mut Option<Box<Self>>,
+        rules: Rules<'a, G>,
         state: &S,
-        job: &Job,
-    ) -> Result<Slot, Error> {
-        self.positions(rules, job).truncate(0);
-        self.push(rules, state.clone())
+        job: &'a Job,
+    ) -> Result<impl Positions + use<'a, G, S>, Error> {
+        let store = store.get_or_insert_with(|| Self::new(job));
+        store.positions(rules, job).truncate(0);
+        store.push(rules, state.clone())?;
+        Ok(store.positions(rules, job))
     }
 
     pub(crate) fn positions<'a, G: Game<State = S>>(
@@ -105,7 +108,7 @@ impl<S> Stack<S> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn push(&mut self, heap: usize, state: S) -> Result<Slot, Error> {
         self.memory.grow(heap)?;
         self.memory.push(&mut self.states, state)?;

@@ -6,7 +6,7 @@ use super::fact::{Column, Fact};
 use super::rules::Rules;
 use super::shards::hash_of;
 use super::store::{Access, SharedMemo, Stack};
-use super::{Forked, Key, Listed, Positions, Question, Slot, SplitOption};
+use super::{Forked, Key, Listed, Positions, Question, Slot, SplitOption, fork_with};
 use crate::control::{Job, Pacer, Reservation};
 use crate::error::Error;
 use crate::game::Game;
@@ -229,19 +229,15 @@ impl<G: Game> Positions for Typed<'_, G> {
 
     fn fork(&mut self, helpers: usize, root: Slot, work: Forked<'_>) -> Result<(), Error> {
         let (rules, job, shared) = (self.rules, self.job, self.memo.shared());
-        let mut stacks = Vec::with_capacity(helpers);
-        for _ in 0..helpers {
-            let (mut stack, state) = (Stack::new(job), self.stack.states[root].clone());
-            stack.push(rules.heap_bytes(&state), state)?;
-            stacks.push(stack);
-        }
-        let mut typed = Vec::with_capacity(helpers);
-        for stack in &mut stacks {
-            typed.push(Typed { rules, job, memo: Access::Shared(shared), stack });
-        }
         let mut lead = Typed { rules, job, memo: Access::Shared(shared), stack: self.stack };
-        work(&mut lead, typed.iter_mut().map(|helper| helper as &mut dyn Positions).collect());
-        Ok(())
+        let Some(others) = helpers.checked_sub(1) else {
+            work(&mut lead, Vec::new());
+            return Ok(());
+        };
+        let (mut stack, state) = (Stack::new(job), lead.stack.states[root].clone());
+        stack.push(rules.heap_bytes(&state), state)?;
+        let mut helper = Typed { rules, job, memo: Access::Shared(shared), stack: &mut stack };
+        fork_with(&mut lead, &mut helper, others, root, work)
     }
 
     fn with_empty_memo(&mut self, work: &mut dyn FnMut(&mut dyn Positions)) {

@@ -164,7 +164,8 @@ impl DepthFirst {
         found
     }
 
-    /// Meets `goal` on this thread within `most` positions, or else gives [`Halt::CalledOff`].
+    /// Meets `goal` on this thread and gives the positions that it took. [`Halt::CalledOff`] if
+    /// `most` are too few.
     pub(crate) fn solve_within(
         mut self,
         positions: &mut dyn Positions,
@@ -172,9 +173,10 @@ impl DepthFirst {
         goal: Goal,
         most: u64,
         job: &Job,
-    ) -> Result<(), Halt> {
+    ) -> Result<u64, Halt> {
         let mut worker = Worker { positions, pacer: Pacer::new(job), claims: None };
-        self.run(root, goal, most, &mut worker)?.map(drop).ok_or(Halt::CalledOff)
+        self.run(root, goal, most, &mut worker)?.ok_or(Halt::CalledOff)?;
+        Ok(self.opened.into())
     }
 
     fn solve_in_stretches(

@@ -12,7 +12,7 @@ use super::query::{Knowledge, Query};
 use crate::control::{Instant, Job};
 use crate::error::Error;
 use crate::game::{Game, Scope, Written};
-use crate::positions::Rules;
+use crate::positions::{Fact, Rules};
 use crate::values::Play;
 
 /// A query needs about this long to get back to where it was.
@@ -53,16 +53,30 @@ pub(crate) struct Checkpoint<G: Game> {
     interval: Duration,
     /// The work since the last save.
     unsaved: Duration,
-    /// [`ask`](Self::ask), so that only a program that makes a checkpoint compiles it.
+    /// Pointers to the methods, so that only a program that makes a checkpoint compiles those.
     pub(super) ask: Ask<G>,
+    pub(super) finish: Finish<G>,
 }
 
 type Ask<G> = fn(&mut Checkpoint<G>, &mut Query<'_, G>, Question<'_, G>) -> Result<(), Error>;
+type Finish<G> =
+    fn(&mut Checkpoint<G>, Rules<'_, G>, &Knowledge<<G as Game>::State>, &Job) -> Result<(), Error>;
+
+/// Stores the fact of a position if it is given one, and else looks that up.
+pub(super) type Keeper<G> =
+    fn(&mut Query<'_, G>, &<G as Game>::State, Option<Fact>) -> Result<Option<Fact>, Error>;
 
 impl<G: Game> Checkpoint<G> {
     pub(crate) fn new(journal: Box<dyn Journal>, write: WriteFacts<G>, interval: Duration) -> Self {
         let interval = interval.max(SHORTEST_INTERVAL);
-        Self { journal, write, interval, unsaved: Duration::ZERO, ask: Self::ask }
+        Self {
+            journal,
+            write,
+            interval,
+            unsaved: Duration::ZERO,
+            ask: Self::ask,
+            finish: Self::finish,
+        }
     }
 
     /// Asks `question`, and stops it for a save after each interval.
@@ -72,7 +86,9 @@ impl<G: Game> Checkpoint<G> {
             let began = Instant::now();
             let answer = job.attempt(turn, |job| {
                 question(&mut Query {
-                    keeps_answers: true,
+                    keeper: Some(|query, state, fact| {
+                        query.plan(state, |it, at| it.keep(at, fact))
+                    }),
                     ..Query::new(rules, query.knowledge, job)
                 })
             });
@@ -94,7 +110,7 @@ impl<G: Game> Checkpoint<G> {
     }
 
     /// Saves at the end of a query, unless that did no work. An engine need not count its positions.
-    pub(super) fn finish(
+    fn finish(
         &mut self,
         rules: Rules<'_, G>,
         knowledge: &Knowledge<G::State>,

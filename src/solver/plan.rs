@@ -4,6 +4,7 @@
 //! it takes a method that lists the graph. The choice rests on the question, the settings and what
 //! this query meets. All routes give the same answer, so earlier queries change only the cost.
 
+use super::pruning::Trials;
 use crate::control::{Job, Method, Pacer};
 use crate::error::Error;
 use crate::positions::{Column, Fact, Positions, Question, Slot};
@@ -17,8 +18,6 @@ const NEAREST_SHARE: u64 = 16;
 const FIRST_ROUND: u64 = 16;
 /// The moves that a search for Smith values may list before nearest first gets its share.
 const FIRST_LABELLING: u64 = 1 << 18;
-/// A search for a value visits this many positions before it considers pruning.
-const POSITIONS_BEFORE_PRUNING: u64 = 1 << 14;
 
 /// The settings that bear on the plan.
 #[derive(Clone, Copy, Debug)]
@@ -31,8 +30,8 @@ pub(crate) struct Settings {
 /// What lasts from one position to the next within a query. It holds nothing proved.
 #[derive(Default)]
 pub(crate) struct Notes {
-    /// Whether to prune the search for a value, once a trial has told.
-    pub(super) pruning_pays: Option<bool>,
+    /// Whether to prune the search for a value.
+    pub(super) trials: Trials,
     /// The latest search, to use again, or to free later if it was stopped.
     pub(super) idle: Option<DepthFirst>,
 }
@@ -128,7 +127,7 @@ impl<'a> Plan<'a> {
             false => self.search(Walking::Whole(Question::Value), root, Goal::Solve).map(value_of),
         };
         if let Err(Halt::Hook | Halt::CalledOff) = found {
-            self.notes.pruning_pays = Some(true);
+            self.notes.trials.pruning_pays = true;
             found = self.value_by_parts(root);
         }
         match found {
@@ -136,6 +135,10 @@ impl<'a> Plan<'a> {
             Err(Halt::Failed(error)) => Err(error),
             Err(_) => Ok(self.smith_value(root, u64::MAX)?.expect("it had no bound")),
         }
+    }
+
+    pub(crate) fn finite_value(&mut self, root: Slot) -> Result<Option<Nimber>, Error> {
+        Ok(self.value(root)?.finite())
     }
 
     /// Whether the Smith value is this finite one, which can be much cheaper than finding it.
@@ -152,7 +155,7 @@ impl<'a> Plan<'a> {
     }
 
     fn prunes(&self, root: Slot) -> bool {
-        self.notes.pruning_pays == Some(true) || self.positions.splits(root)
+        self.notes.trials.pruning_pays || self.positions.splits(root)
     }
 
     /// Runs a depth-first search of the canonical position in `root`.
@@ -163,7 +166,7 @@ impl<'a> Plan<'a> {
         goal: Goal,
     ) -> Result<Fact, Halt> {
         let Self { positions, job, settings, notes, rival, rivals_answer } = self;
-        let Notes { idle, pruning_pays } = &mut **notes;
+        let Notes { idle, trials } = &mut **notes;
         idle.take_if(|search| search.walking != walking || !search.is_reusable());
         let search = idle.get_or_insert_with(|| DepthFirst::new(walking, settings.play, job));
         let may_prune = walking == Walking::Whole(Question::Value) && settings.shortcuts;
@@ -177,11 +180,10 @@ impl<'a> Plan<'a> {
                     try_nearest_first(positions, root, wanted, settings.play, most, job)?;
                 return Ok(rivals_answer.is_none());
             }
-            let is_due = searched >= job.threshold(POSITIONS_BEFORE_PRUNING);
-            if may_prune && is_due && pruning_pays.is_none() {
-                *pruning_pays = Some(super::pruning::pays(positions, settings.play, job)?);
+            if may_prune {
+                trials.update(positions, latest, settings.play, job)?;
             }
-            Ok(!(may_prune && *pruning_pays == Some(true)))
+            Ok(!(may_prune && trials.pruning_pays))
         };
         let found = search.solve(*positions, root, goal, job, &mut pause);
         if !matches!(found, Err(Halt::Failed(_))) {

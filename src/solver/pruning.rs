@@ -1,7 +1,8 @@
 //! Whether the search that prunes by value pays in a game that does not split.
 //!
 //! Where it pays it takes fewer positions than the plain search, and elsewhere ten times as many or
-//! more. So a trial on two small positions tells.
+//! more. So a trial on a few small positions tells. An unlucky pick must not doom a long search, so a
+//! trial that fails is repeated on more positions as the search grows.
 
 use std::ops::RangeInclusive;
 
@@ -13,13 +14,51 @@ use crate::values::Play;
 
 /// The positions that a sample may have taken.
 const SAMPLE_COSTS: RangeInclusive<u64> = 1 << 7..=1 << 10;
-const SAMPLES: usize = 2;
+/// A trial takes one sample for so many positions searched, within these bounds.
+const POSITIONS_PER_SAMPLE: u64 = 1 << 13;
+const SAMPLES: RangeInclusive<u64> = 2..=32;
+/// The positions searched before the first trial.
+const FIRST_TRIAL: u64 = 1 << 14;
 /// The samples are taken from among this many facts.
 const FACTS_SEEN: usize = 1 << 15;
 
+/// What the trials of one query have shown.
+#[derive(Default)]
+pub(super) struct Trials {
+    pub(super) pruning_pays: bool,
+    /// The positions of the plain searches: in all, and at the latest trial.
+    searched: u64,
+    tried_at: u64,
+}
+
+impl Trials {
+    /// Counts the `latest` positions of a plain search, and holds a trial if one is due.
+    pub(super) fn update(
+        &mut self,
+        positions: &mut dyn Positions,
+        latest: u64,
+        play: Play,
+        job: &Job,
+    ) -> Result<(), Error> {
+        self.searched += latest;
+        if self.searched >= job.threshold(FIRST_TRIAL).max(3 * self.tried_at) {
+            self.tried_at = self.searched;
+            let samples = self.searched / POSITIONS_PER_SAMPLE;
+            let samples = samples.clamp(*SAMPLES.start(), *SAMPLES.end()) as usize;
+            self.pruning_pays = pays(positions, samples, play, job)?;
+        }
+        Ok(())
+    }
+}
+
 /// Whether pruning solves some of the positions so far from scratch, in no more positions than they
 /// took.
-pub(super) fn pays(positions: &mut dyn Positions, play: Play, job: &Job) -> Result<bool, Error> {
+fn pays(
+    positions: &mut dyn Positions,
+    samples: usize,
+    play: Play,
+    job: &Job,
+) -> Result<bool, Error> {
     let took = |fact: Fact| 1u64 << fact.cost();
     let costs = job.threshold(*SAMPLE_COSTS.start())..=*SAMPLE_COSTS.end();
     let (mut highest, mut seen) = (0, 0);
@@ -34,26 +73,25 @@ pub(super) fn pays(positions: &mut dyn Positions, play: Play, job: &Job) -> Resu
 
     let (first, mut picked) = (positions.len(), 0);
     positions.push_solved(Column::Values, &mut |fact| {
-        let is_sample = (picked < SAMPLES && seen > 0).then(|| took(fact) == highest)?;
+        let is_sample = (picked < samples && seen > 0).then(|| took(fact) == highest)?;
         (picked, seen) = (picked + usize::from(is_sample), seen - 1);
         Some(is_sample)
     })?;
-    let mut trial = Ok(());
+    // A cost is rounded down to a power of two.
+    let mut left = Ok(2 * highest * picked as u64);
     positions.with_empty_memo(&mut |positions| {
-        // A cost is rounded down to a power of two.
-        trial = (first..first + picked).try_for_each(|sample| {
-            DepthFirst::new(Walking::OverParts, play, job).solve_within(
-                positions,
-                sample,
-                Goal::Solve,
-                2 * highest,
-                job,
-            )
-        });
+        for sample in first..first + picked {
+            let Ok(most) = left else { break };
+            let search = DepthFirst::new(Walking::OverParts, play, job);
+            let took = search.solve_within(positions, sample, Goal::Solve, most, job);
+            left = took.map(|took| most.saturating_sub(took));
+        }
     });
     positions.truncate(first);
-    match trial {
+    match left {
+        // The search itself may still fit, and is able to forget.
+        Err(Halt::Failed(Error::MemoryLimit { .. })) => Ok(false),
         Err(Halt::Failed(error)) => Err(error),
-        trial => Ok(trial.is_ok()),
+        left => Ok(left.is_ok()),
     }
 }

@@ -1,6 +1,6 @@
 //! One running query. It tries the game's theorems, then its engine, and then the [`Plan`].
 
-use super::checkpoint::{Checkpoint, Question};
+use super::checkpoint::{Checkpoint, Keeper, Question};
 use super::plan::{Notes, Plan, Settings};
 use crate::control::{Job, Method};
 use crate::error::{Error, unless_cyclic};
@@ -47,8 +47,8 @@ pub(crate) struct Query<'a, G: Game> {
     pub(crate) knowledge: &'a mut Knowledge<G::State>,
     /// Whether it may forget what earlier queries left. One inside another leaves that to the other.
     pub(super) may_forget: bool,
-    /// Whether the engine's answers go into the memo, because a checkpoint is to have them.
-    pub(super) keeps_answers: bool,
+    /// Set if the engine's answers go into the memo, because a checkpoint is to have them.
+    pub(super) keeper: Option<Keeper<G>>,
     pub(super) checkpoint: Option<&'a mut Checkpoint<G>>,
 }
 
@@ -59,25 +59,23 @@ impl<'a, G: Game> Query<'a, G> {
         knowledge: &'a mut Knowledge<G::State>,
         job: &'a Job,
     ) -> Self {
-        Self { rules, job, knowledge, may_forget: false, keeps_answers: false, checkpoint: None }
+        Self { rules, job, knowledge, may_forget: false, keeper: None, checkpoint: None }
     }
 
     pub(crate) fn outcome(&mut self, state: &G::State) -> Result<Outcome, Error> {
         if let Some(outcome) = self.closed_form(self.rules.known_outcome(state)) {
             return Ok(outcome);
         }
-        self.with_checkpoints(|query| {
-            if query.knowledge.engine.is_some() && !query.rules.nearest_first {
-                if let Some(outcome) = query.kept_answer(state)?.and_then(Fact::outcome) {
-                    return Ok(outcome);
-                }
-                let asked = query.ask_engine(|engine, job| engine.outcome(state, job));
-                if let Some(outcome) = unless_cyclic(asked)?.flatten() {
-                    return query.keep_answer(state, Fact::of_outcome(outcome)).map(|()| outcome);
-                }
+        if self.knowledge.engine.is_some() && !self.rules.nearest_first {
+            if let Some(outcome) = self.kept_answer(state)?.and_then(Fact::outcome) {
+                return Ok(outcome);
             }
-            query.plan(state, |plan, root| plan.outcome(root))
-        })
+            let asked = self.ask_engine(|engine, job| engine.outcome(state, job));
+            if let Some(outcome) = unless_cyclic(asked)?.flatten() {
+                return self.keep_answer(state, Fact::of_outcome(outcome)).map(|()| outcome);
+            }
+        }
+        self.plan(state, |plan, root| plan.outcome(root))
     }
 
     /// The Smith value if that is finite, and otherwise [`Error::Cycle`].
@@ -85,30 +83,25 @@ impl<'a, G: Game> Query<'a, G> {
         if let Some(value) = self.closed_form(self.rules.known_grundy(state)) {
             return Ok(value);
         }
-        self.with_checkpoints(|query| {
-            if let Some(value) = query.kept_answer(state)?.and_then(Fact::value) {
-                return Ok(value);
+        if let Some(value) = self.kept_answer(state)?.and_then(Fact::value) {
+            return Ok(value);
+        }
+        let value = match self.ask_engine(|engine, job| engine.grundy(state, job)) {
+            // A theorem's value can be too large for a fact, and costs nothing to find again.
+            Ok(Some(value)) if value.get() > Fact::PAYLOAD => return Ok(value),
+            Ok(Some(value)) => {
+                return self.keep_answer(state, Fact::of_value(value)).map(|()| value);
             }
-            let asked = query.ask_engine(|engine, job| engine.grundy(state, job));
-            let value = match asked {
-                // A theorem's value can be too large for a fact, and costs nothing to find again.
-                Ok(Some(value)) if value.get() > Fact::PAYLOAD => return Ok(value),
-                Ok(Some(value)) => {
-                    return query.keep_answer(state, Fact::of_value(value)).map(|()| value);
-                }
-                Ok(None) => query.plan(state, |plan, root| plan.value(root))?,
-                // The value may be finite all the same.
-                Err(cycle @ Error::Cycle { .. }) => {
-                    return query.value(state)?.finite().ok_or(cycle);
-                }
-                Err(error) => return Err(error),
-            };
-            if let SmithValue::Finite(value) = value {
-                return Ok(value);
-            }
-            let slot = query.plan(state, |plan, root| plan.find_cycle(root))?;
-            Err(Error::Cycle { position: position_text(query.rules.game, query.state_in(slot)) })
-        })
+            Ok(None) => self.plan(state, |plan, root| plan.finite_value(root))?,
+            // The value may be finite all the same.
+            Err(cycle @ Error::Cycle { .. }) => return self.value(state)?.finite().ok_or(cycle),
+            Err(error) => return Err(error),
+        };
+        if let Some(value) = value {
+            return Ok(value);
+        }
+        let slot = self.plan(state, |plan, root| plan.find_cycle(root))?;
+        Err(Error::Cycle { position: position_text(self.rules.game, self.state_in(slot)) })
     }
 
     /// The Smith value, under either convention.
@@ -136,7 +129,7 @@ impl<'a, G: Game> Query<'a, G> {
             let solved = store.map_or(0, |store| store.count(Column::Verdicts)) as u64;
             self.job.admit(least.saturating_sub(solved), size_of::<(G::State, u64)>() + 1)?;
         }
-        self.with_checkpoints(|query| query.plan(state, |plan, root| plan.verdict(root)))
+        self.plan(state, |plan, root| plan.verdict(root))
     }
 
     pub(super) fn known(&mut self, state: &G::State) -> Result<Known, Error> {
@@ -167,14 +160,11 @@ impl<'a, G: Game> Query<'a, G> {
 
     /// Many engines save nothing of their own, so with a checkpoint their answers become facts.
     pub(super) fn keep_answer(&mut self, state: &G::State, fact: Fact) -> Result<(), Error> {
-        if !self.keeps_answers {
-            return Ok(());
-        }
-        self.plan(state, |plan, root| plan.keep(root, fact))
+        self.keeper.map_or(Ok(None), |keeper| keeper(self, state, Some(fact))).map(drop)
     }
 
     pub(super) fn kept_answer(&mut self, state: &G::State) -> Result<Option<Fact>, Error> {
-        if self.keeps_answers { self.plan(state, |plan, root| plan.kept(root)) } else { Ok(None) }
+        self.keeper.map_or(Ok(None), |keeper| keeper(self, state, None))
     }
 
     pub(super) fn closed_form<T>(&self, answer: Option<T>) -> Option<T> {
@@ -200,11 +190,9 @@ impl<'a, G: Game> Query<'a, G> {
         let Rules { play, shortcuts, nearest_first, .. } = self.rules;
         let Knowledge { store, notes, is_used, .. } = &mut *self.knowledge;
         *is_used = true;
-        let store = store.get_or_insert_with(|| Store::new(self.job));
-        let root = store.restart_from(self.rules, state, self.job)?;
-        let positions = &mut store.positions(self.rules, self.job);
+        let positions = &mut Store::restart(store, self.rules, state, self.job)?;
         let settings = Settings { play, shortcuts, nearest_first };
-        question(&mut Plan::new(positions, settings, notes, self.job), root)
+        question(&mut Plan::new(positions, settings, notes, self.job), 0)
     }
 
     /// A position that the latest [`plan`](Self::plan) left on the stack.
@@ -213,13 +201,24 @@ impl<'a, G: Game> Query<'a, G> {
     }
 
     /// Asks about a position of the caller's: it must be valid, and the question may be repeated.
+    #[inline(always)]
     pub(crate) fn ask<T>(
         &mut self,
         state: &G::State,
         mut question: impl FnMut(&mut Query<'_, G>, &G::State) -> Result<T, Error>,
     ) -> Result<T, Error> {
+        let mut answer = None;
+        self.ask_valid(state, &mut |query| question(query, state).map(|it| answer = Some(it)))?;
+        Ok(answer.expect("the question was answered"))
+    }
+
+    pub(super) fn ask_valid(
+        &mut self,
+        state: &G::State,
+        question: Question<'_, G>,
+    ) -> Result<(), Error> {
         self.rules.game.validate(state)?;
-        self.retry(|query| query.with_checkpoints(|query| question(query, state)))
+        self.retry(|query| query.with_checkpoints(question))
     }
 
     /// Asks a question, and again with nothing kept if it was old facts that left too little memory.
@@ -239,16 +238,7 @@ impl<'a, G: Game> Query<'a, G> {
     }
 
     /// With a checkpoint, the question is stopped for each save and then asked again.
-    fn with_checkpoints<T>(
-        &mut self,
-        mut question: impl FnMut(&mut Query<'_, G>) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        let mut answer = None;
-        self.run_question(&mut |query| question(query).map(|found| answer = Some(found)))?;
-        Ok(answer.expect("the question was answered"))
-    }
-
-    fn run_question(&mut self, question: Question<'_, G>) -> Result<(), Error> {
+    pub(crate) fn with_checkpoints(&mut self, question: Question<'_, G>) -> Result<(), Error> {
         let Some(checkpoint) = self.checkpoint.take() else { return question(self) };
         let answer = (checkpoint.ask)(checkpoint, self, question);
         self.checkpoint = Some(checkpoint);

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::checkpoint::Question;
 use super::plan::Settings;
 use super::query::{Knowledge, Query};
 use super::{Setup, Solver};
@@ -65,9 +66,16 @@ impl<G: Game> Solver<G> {
     pub(crate) fn ask<T>(
         &mut self,
         state: &G::State,
-        question: impl FnMut(&mut Query<'_, G>, &G::State) -> Result<T, Error>,
+        mut question: impl FnMut(&mut Query<'_, G>, &G::State) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        self.run(|query| query.ask(state, question))
+        let mut answer = None;
+        self.ask_valid(state, &mut |query| question(query, state).map(|it| answer = Some(it)))?;
+        Ok(answer.expect("the question was answered"))
+    }
+
+    /// Compiled once for a game, whatever the question.
+    fn ask_valid(&mut self, state: &G::State, question: Question<'_, G>) -> Result<(), Error> {
+        self.run_question(&mut |query| query.ask_valid(state, question))
     }
 
     /// Runs work that needs the game and the limits, but none of the solver's facts. It is told
@@ -92,7 +100,7 @@ impl<G: Game> Solver<G> {
         Ok(answer.expect("the question was answered"))
     }
 
-    fn run_question(&mut self, question: super::checkpoint::Question<'_, G>) -> Result<(), Error> {
+    fn run_question(&mut self, question: Question<'_, G>) -> Result<(), Error> {
         let Self { setup: Setup { game, session }, knowledge, checkpoint } = self;
         let may_forget = session.outer_job.is_none() && checkpoint.is_none();
         let (job, has_moved) = session.begin();
@@ -105,7 +113,7 @@ impl<G: Game> Solver<G> {
         if std::mem::replace(&mut session.was_stopped, true) {
             knowledge.release_stacks(&job);
         }
-        knowledge.notes.pruning_pays = None;
+        knowledge.notes.trials = Default::default();
 
         let query = Query::new(rules, knowledge, &job);
         let mut query = Query { may_forget, checkpoint: checkpoint.as_mut(), ..query };
@@ -114,7 +122,8 @@ impl<G: Game> Solver<G> {
         if let (Ok(()), Some(store)) = (&answer, &mut knowledge.store) {
             store.release_stack(&job);
         }
-        let saved = checkpoint.as_mut().map_or(Ok(()), |it| it.finish(rules, knowledge, &job));
+        let saved =
+            checkpoint.as_mut().map_or(Ok(()), |it| (it.finish)(it, rules, knowledge, &job));
         session.stats = job.stats();
         saved.and(answer)
     }

@@ -8,12 +8,13 @@ use super::coding::{Cell, Coding, LOST, Question, WON, soonest};
 use super::contents::{Contents, Order, Shape};
 use super::depth_first::Explorer;
 use super::forward::Kernel;
-use super::numbered::{Stop, Task};
+use super::numbered::{Lister, OUTSIDE, Stop, Task};
 use super::recurrence::Levels;
 use super::retrograde::{Retrograde, has_draw};
 use super::{depth_first, forward, partial, predecessors, sieve};
 use crate::control::Pacer;
 use crate::error::Error;
+use crate::space::spread;
 use crate::values::Outcome;
 
 /// Cells with their coding, and what filling them has shown of the moves.
@@ -76,7 +77,7 @@ pub(super) fn values(
 
 pub(super) fn remoteness(task: Task<'_>, kernel: &Kernel<'_>) -> Result<Contents, Error> {
     solve(task, Question::Remoteness, &mut |task| {
-        for order in ORDERS {
+        for order in orders_of_samples(task)? {
             try_method!(Coding::Levels, forward::fill(task, kernel, Coding::Levels, order));
         }
         let retrograde = Retrograde::new(task.game, task.predecessors, task.job)?;
@@ -89,6 +90,18 @@ pub(super) fn proved_outcomes(task: Task<'_>) -> Result<Contents, Error> {
         let (cells, shape) = partial::fill(task)?;
         Ok((cells, Coding::Levels, shape))
     })
+}
+
+/// The orders that no move of a few positions goes against. Trying one takes a table's memory.
+fn orders_of_samples(task: Task<'_>) -> Result<Vec<Order>, Error> {
+    let (mut orders, mut lister) = (ORDERS.to_vec(), Lister::new(task.job));
+    lister.numbers.most = 1 << 10;
+    for from in spread(task.game.size(), 16) {
+        for &to in lister.one(task.game, from)?.iter().filter(|&&to| to != OUTSIDE) {
+            orders.retain(|&order| if order == Order::Ascending { to < from } else { to > from });
+        }
+    }
+    Ok(orders)
 }
 
 /// Checks the predecessors, and fills the table.

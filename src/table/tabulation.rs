@@ -209,7 +209,11 @@ where
                 return Err(layout.misnumbered(&fault.state));
             }
             let listed = choose_predecessors(layout, rules.play, predecessors.as_ref());
-            let mut solve = |state: &G::State| search(query, state);
+            let mut solve = |state: &G::State| {
+                let mut code = 0;
+                query.with_checkpoints(&mut |query| search(query, state).map(|it| code = it))?;
+                Ok(code)
+            };
             let search = &Searching { layout, solve: Mutex::new(&mut solve), job };
             let predecessors = listed.as_deref();
             fill(Task { game: &layout, search, predecessors, play: rules.play, job }, layout, rules)

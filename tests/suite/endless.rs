@@ -58,8 +58,12 @@ fn a_table_tells_unknown_from_drawn() {
 #[test]
 fn a_game_with_no_finite_proof_ends_in_a_limit() {
     let upwards_first = || {
-        Solver::new(rules(|n| if n == 0 { vec![] } else { vec![n + 1, n - 1] }))
-            .memory_limit(4 << 20)
+        let moves = |n| match n {
+            0 => vec![],
+            1 => vec![2, 0],
+            _ => vec![n + 1],
+        };
+        Solver::new(rules(moves)).memory_limit(4 << 20)
     };
     assert!(matches!(upwards_first().outcome(&2), Err(Error::MemoryLimit { .. })));
     assert_eq!(upwards_first().remoteness(&1), Ok(Some(1)));

@@ -3,7 +3,6 @@
 mod board;
 mod engine;
 mod kept_sweeps;
-pub(super) mod simd;
 mod sweep;
 mod table;
 mod theory;

@@ -12,6 +12,7 @@ pub(super) struct GridPacker;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Frame {
     /// The same as `Medium(8)`. Only stored files name it.
+    #[cfg_attr(not(feature = "serde"), allow(dead_code, reason = "only files make it"))]
     Small,
     /// Rows of this many cells, in 64 bits.
     Medium(u32),

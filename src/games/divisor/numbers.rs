@@ -3,7 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use num_integer::Integer;
 use smallvec::SmallVec;
 
 use crate::error::Error;
@@ -113,7 +112,7 @@ impl Numbers {
     /// What is left after erasing `pick` and its divisors.
     pub(super) fn picked(&self, pick: u32) -> Self {
         let small: SmallVec<[u32; 8]> =
-            (1..=pick.isqrt()).filter(|d| Integer::is_multiple_of(&pick, d)).collect();
+            (1..=pick.isqrt()).filter(|&d| pick.is_multiple_of(d)).collect();
         let mut divisors =
             small.iter().copied().chain(small.iter().rev().map(|d| pick / d)).peekable();
         let mut runs = SmallVec::new();

@@ -3,8 +3,9 @@
 //! Nearly all positions of a dense graph are this small, and searching one again costs less than
 //! looking it up. The recursion is no deeper than the vertices and the heap together.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::Simd;
 
+use crate::games::support::simd::with_simd;
 use crate::games::support::words::{Set, bits};
 
 /// A few milliseconds, so that the caller's limits hold.
@@ -74,7 +75,7 @@ pub(super) fn wins<const WORDS: usize>(
     let cache = vec![(0, 0, false); CACHE_SLOTS].try_into().ok()?;
     let mut search = Search { spared, cache, positions_left: MOST_POSITIONS };
     let all = u64::MAX.checked_shr(64 - count).unwrap_or(0);
-    let won = dispatch!(Level::new(), simd => search.wins(simd, all, heap as u8));
+    let won = with_simd!(simd => search.wins(simd, all, heap as u8));
     (search.positions_left > 0).then_some(won)
 }
 

@@ -12,7 +12,7 @@ use super::piles::Piles;
 use crate::control::{Job, Reservation};
 use crate::error::Error;
 use crate::game::Engine;
-use crate::games::chomp::simd::with_simd;
+use crate::games::support::simd::with_simd;
 use crate::values::{Nimber, Play};
 
 const LANES: usize = 8;

@@ -165,9 +165,10 @@ impl<G: Game, S: Space<State = G::State>, P: Source<S>> Predecessors for Listed<
         pacer: &mut Pacer<'_>,
     ) -> Result<Option<usize>, Error> {
         pacer.step()?;
-        let wins = wins.of_bits();
-        let refutes =
-            move |next: Option<usize>| next.and_then(|index| wins.get(index)) != Some(WON);
+        let wins = *wins;
+        let refutes = move |next: Option<usize>| {
+            next.and_then(|index| wins.of_bits().get(index)) != Some(WON)
+        };
         self.find_successor(self.layout.game, self.layout.space, loss, pacer, refutes)
     }
 

@@ -13,8 +13,8 @@ use fearless_simd::u16x32;
 use super::rules::Breaking;
 use crate::control::{Job, Reservation};
 use crate::error::Error;
-use crate::games::chomp::simd::with_simd;
 use crate::games::heaps::sequence::stored;
+use crate::games::support::simd::with_simd;
 
 /// How many breaks are marked at a time.
 const BLOCK: usize = 256;

@@ -102,6 +102,8 @@ impl fmt::Debug for HeapGame {
 impl Game for HeapGame {
     type State = Heaps;
 
+    const KNOWS_MISERE: bool = true;
+
     fn successors(&self, heaps: &Heaps) -> impl Iterator<Item = Heaps> {
         heaps.sizes().iter().enumerate().flat_map(move |(heap, &size)| {
             self.replacements(size).map(move |left| heaps.replaced(heap, left.sizes()))

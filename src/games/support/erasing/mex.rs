@@ -4,11 +4,12 @@
 //! branch, which lets the waits for memory overlap. Only one that is missing is split into parts.
 //! The recursion is no deeper than the graph has vertices.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::Simd;
 
 use crate::control::{Job, Reservation};
 use crate::error::Error;
 use crate::games::support::bit_set::BitSet;
+use crate::games::support::simd::with_simd;
 use crate::games::support::words::{Set, bits};
 
 /// The values of a position's options are bits of one word. This one stands for all from it up.
@@ -34,7 +35,7 @@ pub(super) fn values<const WORDS: usize>(
     let options = masks.as_flattened()[..around.len()].iter().map(|&mask| all & !mask);
     let mut values = Vec::new();
     for set in std::iter::once(all).chain(options) {
-        values.push(dispatch!(Level::new(), simd => search.value(simd, set)));
+        values.push(with_simd!(simd => search.value(simd, set)));
     }
     job.add_positions(search.positions % POSITIONS_BETWEEN_CHECKS);
     match search.stop {

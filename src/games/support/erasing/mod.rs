@@ -234,7 +234,15 @@ impl<S: Labelled, const WORDS: usize> Packed<S> for Erasing<WORDS> {
         job: &Job,
     ) -> Result<Option<Vec<S>>, Error> {
         let set = solver.game().pack(state);
-        let found = solver.within(job).successors_with_grundy(&set, value, at_most)?;
+        // If any one will do, a theorem's spares a search of the others, as the mirror's reply does.
+        let game = solver.game();
+        let is_stated = |next: &_| game.known_grundy(next, Play::Normal) == Some(value);
+        let stated = (at_most == 1 && solver.rules().play == Play::Normal)
+            .then(|| game.successors(&set).find(is_stated));
+        let found = match stated.flatten() {
+            Some(next) => vec![next],
+            None => solver.within(job).successors_with_grundy(&set, value, at_most)?,
+        };
         let labels = &solver.game().labels;
         // In an order, the pick is the highest element that it erases.
         let found = sorted_by(&found, |&left| labels.of_element[(set & !left).highest()].into());
