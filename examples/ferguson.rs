@@ -9,6 +9,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use impartial::games::ferguson::Boxes;
+use impartial::picture::Chart;
 use impartial::space::Space;
 use impartial::{Ferguson, Outcome, Solver};
 
@@ -67,14 +68,9 @@ fn run(args: &Args) -> common::Result {
     let is_lost = |boxes: &Boxes| table.get(boxes) == Some(Outcome::Loss);
 
     let mut out = stdout().lock();
-    for first in (1..=m).rev() {
-        write!(out, "{first:>4}")?;
-        for second in 1..=n {
-            write!(out, "{:>4}", if is_lost(&Boxes::new(first, second)?) { 'P' } else { '.' })?;
-        }
-        writeln!(out)?;
-    }
-    writeln!(out, "    {}", (1..=n).map(|second| format!("{second:>4}")).collect::<String>())?;
+    let chart = Chart::new("Ferguson's game", 1..=m, 1..=n).axes("m", "n");
+    let outcome = |first, second| Ok(Outcome::loss_if(is_lost(&Boxes::new(first, second)?)));
+    write!(out, "{}", chart.outcomes_as_text(outcome)?)?;
 
     let both_odd = |boxes: &Boxes| boxes.first() % 2 == 1 && boxes.second() % 2 == 1;
     if let Some(boxes) = Boxes::up_to(m, n).find(|boxes| is_lost(boxes) != both_odd(boxes)) {

@@ -7,6 +7,9 @@ macro_rules! page {
     ($name:ident, $file:literal) => {
         #[doc = "[your-own-game]: crate::guide::your_own_game"]
         #[doc = "[tables]: crate::guide::tables"]
+        #[doc = "[rules]: crate::guide::rules"]
+        #[doc = "[board-games]: crate::guide::board_games"]
+        #[doc = "[browser]: crate::guide::browser"]
         #[doc = "[cycles]: crate::guide::cycles"]
         #[doc = "[saving]: crate::guide::saving"]
         #[doc = "[misere]: crate::guide::misere"]
@@ -26,6 +29,11 @@ macro_rules! page {
 
 page!(your_own_game, "your-own-game.md");
 page!(tables, "tables.md");
+#[cfg(any(feature = "rules", not(doctest)))]
+page!(rules, "rules.md");
+#[cfg(any(feature = "serde", not(doctest)))]
+page!(board_games, "board-games.md");
+page!(browser, "browser.md");
 page!(cycles, "cycles.md");
 #[cfg(any(feature = "serde", not(doctest)))]
 page!(saving, "saving.md");

@@ -18,20 +18,23 @@
 //! | describe your own game | [`Game`], and [`NamedMoves`] to name its moves |
 //! | use a built-in game, a closure, a graph or a sum | [`games`] |
 //! | solve a whole family at array speed, and ship the result | [`Solver::tabulate`], [`space`] |
+//! | prove a rule for all sizes, or guess one from a table | [`guide::rules`] |
+//! | ship a board game with an opponent that people can beat | [`guide::board_games`], [`opponent`], [`symmetry`] |
 //! | solve sums with cycles, or under misère play | [`SmithValue`], [`misere`] |
 //! | hand over a strategy that others can check | [`proof`] |
 //! | keep or save every Chomp position in a box | [`games::chomp::Table`] |
 //! | draw the answer | [`picture`] |
 //! | learn any of this step by step | the [`guide`] |
 //!
-//! Outcomes are for the player about to move. Nothing here recurses, wraps or grows without bound:
-//! work that passes its [`Limits`] ends in an [`Error`].
+//! Outcomes are for the player about to move. Nothing here wraps or grows without bound, and depth is
+//! no limit. Work that passes its [`Limits`] ends in an [`Error`].
 //!
 //! # Features
 //!
 //! - `threads`, on by default, spreads large jobs over the cores. The answers are the same without.
 //! - `serde` serializes positions, moves and results. Positions are stored as their text, and are
-//!   validated when read. It also lets a solver save what it knows.
+//!   validated when read. It also lets a solver save what it knows, and adds `Tablebase`.
+//! - `rules` adds games on piles from text, rules that are proved for all sizes, and guesses.
 //! - `petgraph` plays Node Kayles on any graph of that crate.
 
 mod check;
@@ -69,7 +72,7 @@ pub use games::{Chomp, Divisor, Ferguson};
 pub use solver::{Setup, Solver};
 #[cfg(feature = "serde")]
 #[doc(no_inline)]
-pub use tablebase::*;
+pub use tablebase::Tablebase;
 pub use values::{Detail, Known, Nimber, Outcome, Play, Rating, SmithValue};
 
 /// Who wins `state`, under normal play and the default [`Limits`].
@@ -80,6 +83,8 @@ pub use values::{Detail, Known, Nimber, Outcome, Play, Rating, SmithValue};
 /// assert_eq!(solve::<Chomp>("5,5,3".parse()?)?, Outcome::Loss);
 /// # Ok::<(), impartial::Error>(())
 /// ```
+///
+/// This and the other free functions fail as [a solver's queries](Solver#errors) do.
 pub fn solve<G: Game + Default>(state: G::State) -> Result<Outcome, Error> {
     Solver::<G>::default().outcome(&state)
 }

@@ -12,7 +12,8 @@ use crate::values::{Nimber, Outcome, Play};
 /// empty.
 ///
 /// A position is a loss exactly when both numbers are odd. Outcome, value and a winning move all
-/// take constant time.
+/// take constant time. Under misère play it is a loss exactly when each box holds 1 or leaves 2
+/// modulo 3, except at 1,1.
 ///
 /// ```
 /// use impartial::games::ferguson::{Boxes, Split};
@@ -109,6 +110,19 @@ fn shares_with_value(total: u64, value: u64) -> impl Iterator<Item = Boxes> {
     })
 }
 
+/// The shares of `total` that are misère losses, in ascending order.
+fn misere_losses(total: u64) -> impl Iterator<Item = Boxes> {
+    let (least, step, count) = match total % 3 {
+        0 => (1, total - 2, 2),
+        1 => (2, 3, total / 3),
+        // Only 1,1 has boxes that fit, and that is a win.
+        _ => (0, 0, 0),
+    };
+    (0..count)
+        .map(move |at| least + at * step)
+        .map(move |first| Boxes { first, second: total - first })
+}
+
 /// Two ascending lists as one.
 struct Merged<I: Iterator>([std::iter::Peekable<I>; 2]);
 
@@ -136,6 +150,7 @@ impl Game for Ferguson {
     type State = Boxes;
 
     const NEVER_REPEATS: bool = true;
+    const KNOWS_MISERE: bool = true;
 
     fn successors(&self, boxes: &Boxes) -> impl Iterator<Item = Boxes> {
         Merged::new(boxes.totals().map(shares))
@@ -158,21 +173,33 @@ impl Game for Ferguson {
         (self.size(boxes) / 2).saturating_pow(2)
     }
 
-    fn known_outcome(&self, boxes: &Boxes, _: Play) -> Option<Outcome> {
-        Some(Outcome::loss_if(boxes.first % 2 == 1 && boxes.second % 2 == 1))
+    fn known_outcome(&self, &Boxes { first, second }: &Boxes, play: Play) -> Option<Outcome> {
+        let fits = |stones: u64| stones == 1 || stones % 3 == 2;
+        Some(Outcome::loss_if(match play {
+            Play::Normal => first % 2 == 1 && second % 2 == 1,
+            Play::Misere => fits(first) && fits(second) && (first, second) != (1, 1),
+        }))
     }
 
-    fn known_grundy(&self, boxes: &Boxes, _: Play) -> Option<Nimber> {
-        Some(Nimber::new(((boxes.first - 1) | (boxes.second - 1)).trailing_ones().into()))
+    fn known_grundy(&self, boxes: &Boxes, play: Play) -> Option<Nimber> {
+        let value = ((boxes.first - 1) | (boxes.second - 1)).trailing_ones();
+        (play == Play::Normal).then_some(Nimber::new(value.into()))
     }
 
     fn known_successors(
         &self,
         boxes: &Boxes,
         value: Nimber,
-        _: Play,
+        play: Play,
     ) -> Option<impl Iterator<Item = Boxes>> {
-        Some(Merged::new(boxes.totals().map(|total| shares_with_value(total, value.get()))))
+        let shares = |total: u64| -> Box<dyn Iterator<Item = Boxes>> {
+            match play {
+                Play::Normal => Box::new(shares_with_value(total, value.get())),
+                Play::Misere => Box::new(misere_losses(total)),
+            }
+        };
+        (play == Play::Normal || value == Nimber::ZERO)
+            .then(|| Merged::new(boxes.totals().map(shares)))
     }
 }
 

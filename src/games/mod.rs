@@ -20,7 +20,8 @@
 //! | [`FnGame`], from a closure | anything | |
 //! | [`MoveGame`], from two closures | anything | anything |
 //!
-//! [`EdgeList`] reads a graph file for [`NodeKayles`] or [`Graph`].
+//! [`EdgeList`] reads a graph file for [`NodeKayles`] or [`Graph`]. With the feature `rules`,
+//! `PileGame` makes a game on piles from its text.
 
 pub mod chomp;
 mod combinators;
@@ -38,8 +39,8 @@ pub mod wythoff;
 pub use combinators::{fn_game::FnGame, graph::Graph, move_game::MoveGame, sum};
 #[cfg(feature = "rules")]
 #[doc(no_inline)]
-pub use piles::*;
-pub use support::edge_list::*;
+pub use piles::PileGame;
+pub use support::edge_list::{EdgeList, GraphFormat};
 #[doc(no_inline)]
 pub use {
     chomp::Chomp,

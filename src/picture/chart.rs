@@ -10,6 +10,9 @@ use crate::error::Error;
 use crate::values::{Nimber, Outcome};
 
 const MOST_PER_SIDE: usize = 10_000;
+const MOST_PER_SIDE_OF_TEXT: usize = 1000;
+/// By the place of the outcome in the legend: the next player wins, a draw, the previous player wins.
+const LETTERS: [&str; 3] = ["N", "D", "P"];
 
 /// An SVG picture of a table of up to 10,000 rows and columns, the first row at the bottom.
 ///
@@ -46,7 +49,8 @@ impl<'a> Chart<'a> {
         Self { rows: (rows, self.rows.1), columns: (columns, self.columns.1), ..self }
     }
 
-    /// Draws `outcome(row, column)`. A block is the darker, the more losses it has.
+    /// Draws `outcome(row, column)`, with P for a loss, N for a win and D for a draw. A block is the
+    /// darker, the more losses it has.
     ///
     /// # Errors
     ///
@@ -56,6 +60,27 @@ impl<'a> Chart<'a> {
         mut outcome: impl FnMut(u64, u64) -> Result<Outcome, Error>,
     ) -> Result<String, Error> {
         self.draw_outcomes(&mut |row, column| outcome(row, column).map(|cell| cell as u64))
+    }
+
+    /// The same letters as lines of text, for a terminal.
+    ///
+    /// ```
+    /// use impartial::{Outcome, picture::Chart};
+    ///
+    /// let chart = Chart::new("Nim", 0..=1, 0..=2).axes("a", "b");
+    /// let text = chart.outcomes_as_text(|a, b| Ok(Outcome::loss_if(a == b)))?;
+    /// assert_eq!(text, "Nim\na\n1 N P N\n0 P N N\n  0 1 2 b\n");
+    /// # Ok::<(), impartial::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooLarge`] past 1,000 rows or columns, and the first error of `outcome`.
+    pub fn outcomes_as_text(
+        &self,
+        mut outcome: impl FnMut(u64, u64) -> Result<Outcome, Error>,
+    ) -> Result<String, Error> {
+        self.write_outcomes(&mut |row, column| outcome(row, column).map(|cell| cell as u64))
     }
 
     /// Draws `grundy(row, column)`. Up to 15 values beside zero get a colour each, and more share
@@ -71,31 +96,44 @@ impl<'a> Chart<'a> {
         self.draw_values(&mut |row, column| grundy(row, column).map(Nimber::get))
     }
 
+    fn write_outcomes(&self, outcomes: &mut Cells<'_>) -> Result<String, Error> {
+        self.checked_axes(MOST_PER_SIDE_OF_TEXT)?;
+        let ((row_name, rows), (column_name, columns)) = (&self.rows, &self.columns);
+        let [margin, width] = [rows, columns].map(|range| range.end().to_string().len());
+        let mut text = format!("{}\n{row_name}\n", self.title);
+        for row in rows.clone().rev() {
+            text += &format!("{row:>margin$}");
+            for column in columns.clone() {
+                let letter = LETTERS[place_in_legend(&mut [outcomes(row, column)?]) as usize];
+                text += &format!(" {letter:>width$}");
+            }
+            text.push('\n');
+        }
+        let labels: String = columns.clone().map(|column| format!(" {column:>width$}")).collect();
+        Ok(format!("{text}{:margin$}{labels} {column_name}\n", ""))
+    }
+
     fn draw_outcomes(&self, outcomes: &mut Cells<'_>) -> Result<String, Error> {
-        let (rows, columns) = self.checked_axes()?;
+        let (rows, columns) = self.checked_axes(MOST_PER_SIDE)?;
         let blocks = Blocks::new(rows, columns, outcomes, place_in_legend)?;
         let mut canvas = Canvas::new(self.title, rows, columns);
-        let meanings: &[&str] = match (blocks.are_cells(), canvas.has_marks()) {
-            (true, true) => &["win", "D: draw", "L: loss"],
-            (true, false) => &["win", "draw", "loss"],
-            (false, _) => &[
-                "only wins",
-                "a draw, no loss",
-                "mostly losses",
-                "up to ½ losses",
-                "up to ¼ losses",
-            ],
+        let meanings: &[&str] = if blocks.are_cells() {
+            &["N: win", "D: draw", "P: loss"]
+        } else {
+            &["only N: wins", "a draw, no P", "mostly P: losses", "up to ½ P", "up to ¼ P"]
         };
         let colours = [WIN, GOLD, LOSS, LOSS.toward(WIN, 0.2), LOSS.toward(WIN, 0.45)];
         let legend: Vec<_> =
             colours.into_iter().zip(meanings.iter().map(ToString::to_string)).collect();
-        let mark = |place: u64| ["", "D", "L"][place as usize].to_owned();
+        let mark = |place: u64| LETTERS[place as usize].to_owned();
         paint(&mut canvas, &blocks, &legend, &|place| place as usize, mark);
+        let occurring = (0..).zip(legend).filter(|(place, _)| blocks.summaries.contains(place));
+        let legend: Vec<_> = occurring.map(|(_, entry)| entry).collect();
         Ok(canvas.finish(&legend, &note("Outcomes for the player to move.", "shows", &blocks)))
     }
 
     fn draw_values(&self, values: &mut Cells<'_>) -> Result<String, Error> {
-        let (rows, columns) = self.checked_axes()?;
+        let (rows, columns) = self.checked_axes(MOST_PER_SIDE)?;
         let blocks = Blocks::new(rows, columns, values, median)?;
         let mut canvas = Canvas::new(self.title, rows, columns);
         let bands = Bands::new(&blocks.summaries);
@@ -104,8 +142,8 @@ impl<'a> Chart<'a> {
         Ok(canvas.finish(&legend, &note("Grundy values.", "is the median of", &blocks)))
     }
 
-    fn checked_axes(&self) -> Result<(Axis<'a>, Axis<'a>), Error> {
-        let axis = |(name, range): &(&'a str, _)| Axis::new(name, range, MOST_PER_SIDE);
+    fn checked_axes(&self, most: usize) -> Result<(Axis<'a>, Axis<'a>), Error> {
+        let axis = |(name, range): &(&'a str, _)| Axis::new(name, range, most);
         Ok((axis(&self.rows)?, axis(&self.columns)?))
     }
 }

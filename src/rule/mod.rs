@@ -139,7 +139,7 @@ impl Rule {
         })
     }
 
-    /// The smallest positions as lines of text, with `P` for a loss and `.` for a win.
+    /// The smallest positions as lines of text, with `P` for a loss and `N` for a win.
     ///
     /// Of more than two piles it shows the first two, with the others as in the first loss.
     pub fn chart(&self) -> String {

@@ -1,5 +1,5 @@
 use impartial::games::ferguson::{Boxes, Split};
-use impartial::{Error, Ferguson, Game, Method, NamedMoves, Nimber, Outcome, Solver};
+use impartial::{Error, Ferguson, Game, Method, NamedMoves, Nimber, Outcome, Play, Solver};
 use impartial::{grundy, solve, winning_move};
 use proptest::prelude::*;
 
@@ -34,6 +34,29 @@ proptest! {
             prop_assert_eq!(grundy::<Ferguson>(next)?, value);
         }
     }
+}
+
+#[cfg(feature = "rules")]
+#[test]
+fn the_misere_closed_form_is_the_proved_rule() {
+    let text = "piles m, n if m >= 1 and n >= 1; move to k, m - k; move to k, n - k";
+    let game: impartial::games::PileGame = text.parse().unwrap();
+    let rule = game.rule(Play::Misere, &Default::default()).unwrap();
+    let size = || prop_oneof![1..9u64, huge()];
+    proptest!(seeded(256), |(first in size(), second in size())| {
+        let (mut solver, boxes) = (Solver::new(Ferguson).play(Play::Misere), Boxes::new(first, second)?);
+        prop_assert_eq!(Some(solver.outcome(&boxes)?), rule.outcome(&[first, second]));
+        let next = solver.winning_successor(&boxes)?.map(|next| vec![next.first(), next.second()]);
+        prop_assert_eq!(next.as_ref(), rule.winning_successors(&[first, second], 1)?.first().cloned().as_ref());
+    });
+}
+
+#[test]
+fn misere_play_answers_at_any_size() {
+    let mut solver = Solver::new(Ferguson).play(Play::Misere);
+    let next = solver.winning_successor(&Boxes::new(1, u64::MAX).unwrap());
+    assert_eq!(next, Boxes::new(1, u64::MAX - 1).map(Some));
+    assert_eq!(solver.stats().method, Some(Method::ClosedForm));
 }
 
 #[test]

@@ -79,6 +79,20 @@ fn a_large_table_is_a_small_file_in_which_one_loss_shows() {
 }
 
 #[test]
+fn a_chart_says_p_and_n_and_lists_only_what_occurs() {
+    let chart = Chart::new("", 0..=2, 8..=11);
+    let svg = chart.outcomes(|row, column| Ok(Outcome::loss_if(row + 9 == column))).unwrap();
+    let counts = [">P<", ">N<", "P: loss", "N: win", "draw"].map(|it| svg.matches(it).count());
+    assert_eq!(counts, [3, 9, 1, 1, 0]);
+    let text = chart.outcomes_as_text(|row, column| match (row, column) {
+        (2, 8) => Ok(Outcome::Draw),
+        _ => Ok(Outcome::loss_if(row + 9 == column)),
+    });
+    let expected = "\nrow\n2  D  N  N  P\n1  N  N  P  N\n0  N  P  N  N\n   8  9 10 11 column\n";
+    assert_eq!(text.unwrap(), expected);
+}
+
+#[test]
 fn sixteen_values_get_sixteen_colours_and_a_legend() {
     let svg = Chart::new("", 0..=99, 0..=15).values(|_, column| Ok((7 * column).into())).unwrap();
     let swatches = svg.lines().filter(|line| line.starts_with("<path"));

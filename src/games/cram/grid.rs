@@ -63,7 +63,7 @@ pub struct Grid {
 
 impl Grid {
     /// The most cells that a grid may have.
-    pub const MOST_CELLS: usize = 128;
+    const MOST_CELLS: usize = 128;
 
     /// A board with every cell free. Zero rows or columns are an error.
     pub fn empty(rows: usize, columns: usize) -> Result<Self, Error> {

@@ -93,7 +93,7 @@ pub(super) fn chart(rule: &Rule) -> String {
     let largest = rule.notation.largest_sizes();
     let mark = |sizes: &[u64]| match rule.outcome(sizes) {
         Some(Outcome::Loss) => "  P",
-        Some(_) => "  .",
+        Some(_) => "  N",
         None => "   ",
     };
     let mut lines: Vec<String> = Vec::new();
