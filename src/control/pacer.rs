@@ -89,7 +89,8 @@ impl<'a> Pacer<'a> {
             if self.countdown == 0 {
                 self.check()?;
             }
-            for item in items {
+            #[allow(clippy::while_let_on_iterator, reason = "`for` copies it, which stalls")]
+            while let Some(item) = items.next() {
                 if is_last(item) {
                     return Ok(true);
                 }

@@ -13,12 +13,19 @@ use crate::values::{Nimber, Outcome, Play};
 
 /// The search goes first, so a tiny query pays for no theory. Each turn is twice the one before.
 const FIRST_TURN: Duration = Duration::from_micros(200);
+/// A theory that has got this far is left to finish.
+const SHARE_TO_FINISH: f64 = 0.125;
 
 /// An engine whose work outlasts a time limit, such as a table or a quotient. It leaves the race
 /// by answering `None`.
 pub(crate) trait Theory<S>: Engine<S> {
     /// Whether it can answer about `state` from the work that is done.
     fn covers(&mut self, state: &S, job: &Job) -> Result<bool, Error>;
+
+    /// The share of its work on the present question that is done, if it can tell.
+    fn share_done(&self) -> f64 {
+        0.0
+    }
 
     /// Whether what it learnt for other positions is always on the way to the next.
     fn is_cumulative(&self) -> bool {
@@ -91,7 +98,9 @@ impl<S> Race<S> {
             }
             for index in (0..self.theories.len()).rev() {
                 let theory = &mut *self.theories[index];
-                match job.attempt(turn / 2, |job| unless_unfit(ask(theory, job)))? {
+                // Its earlier turns add up to half of this one, so it needs at most seven of those.
+                let time = if theory.share_done() > SHARE_TO_FINISH { 4 * turn } else { turn / 2 };
+                match job.attempt(time, |job| unless_unfit(ask(theory, job)))? {
                     Some(true) => return Ok(()),
                     Some(false) => drop(self.theories.remove(index)),
                     None => {}

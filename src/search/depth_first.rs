@@ -194,7 +194,9 @@ impl DepthFirst {
         let mut stretch = if job.positions() < alone { alone } else { alone.div_ceil(8) };
         let mut is_first = true;
         loop {
-            let found = if may_share && !is_first && !self.is_very_deep() {
+            // A search that is still on its way down has nothing to share.
+            let is_chain = self.is_very_deep() || self.path.len() as u64 > 32 + stretch / 16;
+            let found = if may_share && !is_first && !is_chain {
                 match share(self, positions, root, goal, stretch, job) {
                     Ok(found) => found,
                     Err(stop @ Halt::Failed(Error::TimeLimit { .. } | Error::Cancelled)) => {

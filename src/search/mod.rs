@@ -16,7 +16,7 @@ mod whole;
 pub(crate) use depth_first::{DepthFirst, Goal, Halt, Walking};
 pub(crate) use graph::Graph;
 pub(crate) use look_ahead::LookAhead;
-pub(crate) use moves::{Id, Moves, Origins};
+pub(crate) use moves::{Id, Moves, Origins, Tally};
 pub(crate) use nearest::{Nearest, Wanted};
 pub(crate) use retrograde::{Analysis, Status};
 pub(crate) use smith::{PartsGraph, Reading};

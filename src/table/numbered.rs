@@ -4,6 +4,7 @@ use super::recurrence::Reader;
 use super::sieve::Marks;
 use crate::control::{Job, Pacer, Reservation};
 use crate::error::Error;
+use crate::search::Tally;
 use crate::values::Play;
 
 /// Stands in a list for a position outside the space.
@@ -18,6 +19,9 @@ pub(super) trait Neighbors: Sync {
 /// The rules. Its lists are the successors.
 pub(super) trait Numbered: Neighbors {
     fn size(&self) -> usize;
+
+    /// Adds every move inside the space.
+    fn add_moves(&self, tally: &mut Tally<'_>, job: &Job) -> Result<(), Error>;
 
     /// The position, for a message.
     fn text(&self, index: usize) -> String;

@@ -43,7 +43,7 @@ pub(super) fn outcomes(
                 try_method!(Coding::Wins, sieve::fill(task, predecessors, order));
             }
         }
-        for order in ORDERS {
+        for order in orders_of_samples(task)? {
             try_method!(Coding::Wins, forward::fill(task, kernel, Coding::Wins, order));
         }
         // With predecessors, retrograde analysis takes less memory than a deep path would.
@@ -60,7 +60,7 @@ pub(super) fn values(
     explorer: &mut dyn Explorer,
 ) -> Result<Contents, Error> {
     solve(Task { predecessors: None, ..task }, Question::Values, &mut |task| {
-        for order in ORDERS {
+        for order in orders_of_samples(task)? {
             try_method!(Coding::Values, forward::fill(task, kernel, Coding::Values, order));
         }
         try_method!(Coding::Values, depth_first::fill(task, explorer, Coding::Values));
@@ -92,7 +92,8 @@ pub(super) fn proved_outcomes(task: Task<'_>) -> Result<Contents, Error> {
     })
 }
 
-/// The orders that no move of a few positions goes against. Trying one takes a table's memory.
+/// The orders that no move of a few positions goes against. Trying another could cost a search of
+/// all that lies outside, before it failed.
 fn orders_of_samples(task: Task<'_>) -> Result<Vec<Order>, Error> {
     let (mut orders, mut lister) = (ORDERS.to_vec(), Lister::new(task.job));
     lister.numbers.most = 1 << 10;

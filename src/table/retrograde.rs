@@ -36,16 +36,6 @@ impl Backwards<'_> {
     }
 }
 
-fn stored_origins(game: &dyn Numbered, job: &Job) -> Result<Origins, Error> {
-    let mut lister = Lister::new(job);
-    Origins::new(game.size(), job, |tally| {
-        lister.each(game, 0..game.size(), |from, successors| {
-            successors.iter().filter(|&&to| to != OUTSIDE).for_each(|&to| tally.add(from, to));
-            Ok::<(), Error>(())
-        })
-    })
-}
-
 /// Gives the code of a position's best successor outside the space. It gets all its successors too.
 pub(super) type BestExit<'a> = dyn Fn(usize, &[usize]) -> Result<u64, Error> + Sync + 'a;
 
@@ -71,7 +61,8 @@ impl<'a> Retrograde<'a> {
         predecessors: Option<&'a dyn Predecessors>,
         job: &'a Job,
     ) -> Result<Self, Error> {
-        let stored = predecessors.is_none().then(|| stored_origins(game, job)).transpose()?;
+        let store = || Origins::new(game.size(), job, |tally| game.add_moves(tally, job));
+        let stored = predecessors.is_none().then(store).transpose()?;
         Ok(Self { game, predecessors, stored, job })
     }
 

@@ -36,10 +36,10 @@ pub(super) struct Marks<'a> {
 impl Marks<'_> {
     #[inline(always)]
     pub(super) fn add(&mut self, index: usize) {
-        if index.wrapping_sub(self.first_near) < self.near_count {
-            self.near[index % NEAR] = 1;
-        } else if let Some(word) = self.far.get((index / 64).wrapping_sub(self.first_far_word)) {
+        if let Some(word) = self.far.get((index / 64).wrapping_sub(self.first_far_word)) {
             word.store(word.load(Relaxed) | 1 << (index % 64), Relaxed);
+        } else if index.wrapping_sub(self.first_near) < self.near_count {
+            self.near[index % NEAR] = 1;
         }
     }
 }

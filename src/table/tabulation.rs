@@ -206,7 +206,7 @@ where
             if let Some(fault) =
                 layout.check_numbers(&mut samples, successors, &mut Pacer::new(job))?
             {
-                return Err(layout.misnumbered(&fault.state));
+                return Err(Layout::<G, S>::misnumbered(rules.game, &fault.state));
             }
             let listed = choose_predecessors(layout, rules.play, predecessors.as_ref());
             let mut solve = |state: &G::State| {

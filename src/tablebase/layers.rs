@@ -21,7 +21,7 @@ use crate::values::{Outcome, Play};
 const SHARDS: usize = 64;
 /// The successors that a thread gathers for a shard before it takes the lock. Their cache misses
 /// then overlap, too.
-const BATCH: usize = 256;
+const BATCH: usize = 2048;
 
 /// The positions that are so many moves from the start.
 struct Layer<S> {
@@ -222,7 +222,7 @@ type ChunkWork<'a> =
 
 /// Shares the positions `0..count` among the threads.
 fn in_chunks(count: usize, job: &Job, work: ChunkWork<'_>) -> Result<(), Error> {
-    let length = (count / (16 * job.threads())).clamp(1, 4096);
+    let length = (count / (16 * job.threads())).clamp(1, 1 << 15);
     let taken = AtomicUsize::new(0);
     let step = |pacer: &mut Pacer<'_>, _: &Workers| {
         let first = taken.fetch_add(length, Relaxed).min(count);

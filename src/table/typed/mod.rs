@@ -11,9 +11,10 @@ pub(super) use solving::{Exploring, Searching, solve_in_order};
 
 use super::numbered::{Lister, Neighbors, Numbered, OUTSIDE};
 use crate::check::{Hook, HookFault};
-use crate::control::Pacer;
+use crate::control::{Job, Pacer};
 use crate::error::Error;
 use crate::game::{Game, position_text};
+use crate::search::Tally;
 use crate::space::Space;
 
 pub(super) struct Layout<'a, G, S> {
@@ -75,15 +76,15 @@ impl<G: Game, S: Space<State = G::State>> Layout<'_, G, S> {
     fn state_at(self, index: usize) -> Result<G::State, Error> {
         let state = self.space.state_at(index);
         if self.space.index_of(&state) != Some(index) {
-            return Err(self.misnumbered(&state));
+            return Err(Self::misnumbered(self.game, &state));
         }
         Ok(state)
     }
 
     #[cold]
     #[inline(never)]
-    pub(super) fn misnumbered(self, state: &G::State) -> Error {
-        misnumbered(&position_text(self.game, state))
+    pub(super) fn misnumbered(game: &G, state: &G::State) -> Error {
+        misnumbered(&position_text(game, state))
     }
 
     /// Checks the numbers of the positions at `indices`, and of up to `most` successors of each.
@@ -155,6 +156,19 @@ impl<G: Game, S: Space<State = G::State>> Neighbors for Layout<'_, G, S> {
 impl<G: Game, S: Space<State = G::State>> Numbered for Layout<'_, G, S> {
     fn size(&self) -> usize {
         self.size
+    }
+
+    fn add_moves(&self, tally: &mut Tally<'_>, job: &Job) -> Result<(), Error> {
+        let (layout, mut pacer) = (*self, Pacer::new(job));
+        for from in 0..layout.size {
+            pacer.step()?;
+            let state = layout.space.state_at(from);
+            pacer.for_each(layout.game.successors(&state), |next| match layout.number(next) {
+                OUTSIDE => {}
+                to => tally.add(from, to),
+            })?;
+        }
+        Ok(())
     }
 
     fn text(&self, index: usize) -> String {

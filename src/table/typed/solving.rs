@@ -89,7 +89,9 @@ impl<G: Game, S: Space<State = G::State>> Search for Searching<'_, G, S> {
         for next in layout.game.successors(&state) {
             pacer.step()?;
             match layout.locate(next.clone()) {
-                Ok(to) if to >= layout.size => return Err(layout.misnumbered(&next)),
+                Ok(to) if to >= layout.size => {
+                    return Err(Layout::<G, S>::misnumbered(layout.game, &next));
+                }
                 Err(outside) if is_last(self.code_of(&outside)?) => break,
                 _ => {}
             }

@@ -13,6 +13,11 @@ pub(super) trait Arithmetic<G: Game>: Send + Sync {
         Ok(true)
     }
 
+    /// As [`Theory::share_done`](crate::misere::Theory::share_done).
+    fn share_done(&self) -> f64 {
+        0.0
+    }
+
     /// The code of `part`, if it is covered.
     fn code(
         &mut self,

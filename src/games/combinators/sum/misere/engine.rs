@@ -107,6 +107,10 @@ impl<S: Game<State: Whole<G::State>> + Send, G: Game + Send> Theory<S::State>
         Ok(self.known_codes(&state.parts(), job)?.is_some())
     }
 
+    fn share_done(&self) -> f64 {
+        self.arithmetic.share_done()
+    }
+
     fn is_cumulative(&self) -> bool {
         false
     }

@@ -49,6 +49,11 @@ impl<G: Game> Arithmetic<G> for OutcomeTable<G::State> {
         }
     }
 
+    /// Room for all rows is made before the first.
+    fn share_done(&self) -> f64 {
+        self.losses.bits.len() as f64 / self.losses.bits.capacity().max(1) as f64
+    }
+
     fn code(
         &mut self,
         game: &G,
