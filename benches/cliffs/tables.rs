@@ -109,7 +109,11 @@ fn with_every_core_busy(work: impl FnOnce()) {
     thread::scope(|scope| {
         let _guard = SetOnDrop(&is_done);
         for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
-            scope.spawn(|| while !is_done.load(Relaxed) {});
+            scope.spawn(|| {
+                while !is_done.load(Relaxed) {
+                    std::hint::spin_loop()
+                }
+            });
         }
         work();
     });

@@ -39,6 +39,8 @@ impl Backwards<'_> {
 /// Gives the code of a position's best successor outside the space. It gets all its successors too.
 pub(super) type BestExit<'a> = dyn Fn(usize, &[usize]) -> Result<u64, Error> + Sync + 'a;
 
+type ChunkWork<'a> = dyn Fn(Range<usize>, &mut Lister<'_>) -> Result<u64, Stop> + Sync + 'a;
+
 pub(super) struct Retrograde<'a> {
     game: &'a dyn Numbered,
     predecessors: Option<&'a dyn Predecessors>,
@@ -116,11 +118,7 @@ impl<'a> Retrograde<'a> {
     }
 
     /// Runs `work` on all chunks and threads, and sums its results.
-    fn in_chunks(
-        &self,
-        backwards: Backwards<'_>,
-        work: &(dyn Fn(Range<usize>, &mut Lister<'_>) -> Result<u64, Stop> + Sync),
-    ) -> Result<u64, Stop> {
+    fn in_chunks(&self, backwards: Backwards<'_>, work: &ChunkWork<'_>) -> Result<u64, Stop> {
         let (size, claimed, sum) = (self.game.size(), AtomicUsize::new(0), AtomicU64::new(0));
         let start = |_| backwards.lister(self.job);
         Workers::share(self.job, start, |lister, _| {

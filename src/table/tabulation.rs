@@ -29,6 +29,7 @@ use crate::values::{Nimber, Outcome};
 /// The numbering is checked at this many positions, and this many successors of each.
 const NUMBERS_CHECKED: (usize, usize) = (256, 32);
 
+type Fill<G, S> = fn(Task<'_>, Layout<'_, G, S>, Rules<'_, G>) -> Result<Contents, Error>;
 type NoPredecessors<State> = fn(&State) -> Unlisted<State>;
 
 /// A table that is yet to be solved or loaded, from [`Solver::tabulate`].
@@ -193,7 +194,7 @@ where
     fn solve<E: Entry>(
         self,
         search: fn(&mut Query<'_, G>, &G::State) -> Result<u64, Error>,
-        fill: fn(Task<'_>, Layout<'_, G, S>, Rules<'_, G>) -> Result<Contents, Error>,
+        fill: Fill<G, S>,
     ) -> Result<Table<S, E>, Error> {
         let Self { solver, space, predecessors } = self;
         let attempt = |query: &mut Query<'_, G>| {

@@ -47,7 +47,7 @@ fn the_misere_closed_form_is_the_proved_rule() {
         let (mut solver, boxes) = (Solver::new(Ferguson).play(Play::Misere), Boxes::new(first, second)?);
         prop_assert_eq!(Some(solver.outcome(&boxes)?), rule.outcome(&[first, second]));
         let next = solver.winning_successor(&boxes)?.map(|next| vec![next.first(), next.second()]);
-        prop_assert_eq!(next.as_ref(), rule.winning_successors(&[first, second], 1)?.first().cloned().as_ref());
+        prop_assert_eq!(next, rule.winning_successors(&[first, second], 1)?.pop());
     });
 }
 

@@ -21,7 +21,7 @@ fn the_process_stays_within_a_quarter_over_the_limit() {
             .for_each(|case| assert_passes(rerun("", case)));
     };
     // These two fill memory slowly.
-    let limit = if case == "cram" || case == "divisor" { 12 << 20 } else { 48 << 20 };
+    let limit = if case == "cram" || case == "divisor" { 12 << 20 } else { 32 << 20 };
     greedy::run(&case, Limits::default(), limit, &|error| {
         assert!(matches!(error, Error::MemoryLimit { .. }))
     });

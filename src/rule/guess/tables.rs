@@ -12,6 +12,8 @@ use crate::space::{Coordinate, Grid, Sorted, Space};
 use crate::table::{Entry, Table};
 use crate::values::{Nimber, Outcome};
 
+type Membership = dyn Fn(&[u64]) -> bool + Send + Sync;
+
 /// A [`Space`] whose tables have [`guess_rule`](Table::guess_rule): a range, a [`Grid`], a
 /// [`Sorted`], or that of a [`PileGame`](crate::games::PileGame).
 pub trait GuessSpace: Layout {}
@@ -41,7 +43,7 @@ pub trait Layout: Space {
 pub enum Region {
     All,
     Ascending,
-    Where(Arc<dyn Fn(&[u64]) -> bool + Send + Sync>),
+    Where(Arc<Membership>),
 }
 
 macro_rules! range_layout {
