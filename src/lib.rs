@@ -126,6 +126,6 @@ pub fn winning_moves<G: NamedMoves + Default>(state: G::State) -> Result<Vec<G::
     Solver::<G>::default().winning_moves(&state)
 }
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "rules"))]
 #[doc = include_str!("../README.md")]
 struct Readme;
