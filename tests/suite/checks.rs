@@ -147,13 +147,13 @@ impl Game for FalseRule {
         [1, 3, 4].into_iter().filter_map(move |taken| heap.checked_sub(taken))
     }
     fn known_outcome(&self, heap: &u64, _: Play) -> Option<Outcome> {
-        (self.0 == Hook::KnownOutcome).then(|| Outcome::loss_if(heap % 7 == 0))
+        (self.0 == Hook::KnownOutcome).then(|| Outcome::loss_if(heap.is_multiple_of(7)))
     }
     fn canonical(&self, heap: u64) -> u64 {
-        if self.0 == Hook::Canonical { u64::from(heap % 7 != 0) } else { heap }
+        if self.0 == Hook::Canonical { u64::from(!heap.is_multiple_of(7)) } else { heap }
     }
     fn parts(&self, heap: &u64) -> Option<impl Iterator<Item = u64>> {
-        (self.0 == Hook::Parts).then(|| [u64::from(heap % 7 != 0)].into_iter())
+        (self.0 == Hook::Parts).then(|| [u64::from(!heap.is_multiple_of(7))].into_iter())
     }
 }
 
