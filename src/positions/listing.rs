@@ -193,7 +193,7 @@ fn add_part<G: Game>(
     parts: &mut Vec<G::State>,
     memory: &mut Reservation,
 ) -> Result<Nimber, Error> {
-    match rules.known_grundy(&part) {
+    match rules.known_grundy_inlined(&part) {
         Some(value) => Ok(value),
         None => memory.push(parts, rules.canonical(part)).map(|()| Nimber::ZERO),
     }

@@ -6,6 +6,7 @@
 
 mod fact;
 mod listing;
+mod lock;
 mod memo;
 mod rules;
 mod shards;

@@ -73,8 +73,13 @@ impl<'a, G: Game> Rules<'a, G> {
         if self.trusts_theory() { self.game.known_grundy(state, self.play) } else { None }
     }
 
-    #[inline(always)]
     pub(crate) fn known_grundy(self, state: &G::State) -> Option<Nimber> {
+        self.known_grundy_inlined(state)
+    }
+
+    /// For the hottest loops. Each use compiles the game's hooks again.
+    #[inline(always)]
+    pub(crate) fn known_grundy_inlined(self, state: &G::State) -> Option<Nimber> {
         let lost = || self.stated_outcome(state) == Some(Outcome::Loss);
         self.stated_grundy(state).or_else(|| lost().then_some(Nimber::ZERO))
     }

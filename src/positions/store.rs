@@ -1,14 +1,11 @@
 //! The typed data that a solver keeps, and how threads share it.
 
 use std::hash::Hash;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{PoisonError, TryLockError, TryLockResult};
 
-use crossbeam_utils::sync::{ShardedLock, ShardedLockReadGuard, ShardedLockWriteGuard};
-use crossbeam_utils::{Backoff, CachePadded};
+use qcell::QCell;
 
 use super::fact::{Column, Fact};
+use super::lock::Lock;
 use super::memo::Memo;
 use super::rules::Rules;
 use super::typed::Typed;
@@ -65,7 +62,7 @@ impl<S: Clone + Eq + Hash + Send + Sync> Store<S> {
     }
 
     pub(crate) fn count(&self, column: Column) -> usize {
-        self.memo.read().len(column)
+        Access::Shared(&self.memo).read(|memo| memo.len(column))
     }
 
     /// Frees the stack, unless it is small and empty enough to be worth keeping.
@@ -77,8 +74,8 @@ impl<S: Clone + Eq + Hash + Send + Sync> Store<S> {
     }
 
     #[cfg(feature = "serde")]
-    pub(crate) fn memo(&self) -> impl std::ops::DerefMut<Target = Memo<S>> {
-        self.memo.write()
+    pub(crate) fn with_memo<T>(&self, work: impl FnOnce(&mut Memo<S>) -> T) -> T {
+        Access::Shared(&self.memo).write(work)
     }
 }
 
@@ -150,49 +147,15 @@ impl<S: Eq> Unpublished<S> {
 /// The lock is held only to look up or insert positions that are already made, and never while a
 /// game lists its moves or runs a hook.
 pub(super) struct SharedMemo<S> {
-    memo: ShardedLock<Memo<S>>,
-    /// Readers hold back while a writer waits, or it might wait for ever.
-    writers: CachePadded<AtomicUsize>,
-}
-
-/// Takes a lock without sleeping on it: it is held for microseconds, and a wake-up costs more.
-#[inline]
-fn spin_for<T>(attempt: impl Fn() -> TryLockResult<T>) -> T {
-    let backoff = Backoff::new();
-    loop {
-        match attempt() {
-            Ok(guard) => return guard,
-            // Entries are written whole, so a panic in a game's code leaves the facts sound.
-            Err(TryLockError::Poisoned(poisoned)) => return poisoned.into_inner(),
-            Err(TryLockError::WouldBlock) => snooze(&backoff),
-        }
-    }
-}
-
-#[inline(never)]
-fn snooze(backoff: &Backoff) {
-    backoff.snooze();
+    memo: QCell<Memo<S>>,
+    lock: Box<Lock>,
 }
 
 impl<S: Eq + Hash> SharedMemo<S> {
     #[inline(never)]
     pub(super) fn new(job: &Job) -> Self {
-        Self { memo: ShardedLock::new(Memo::new(job)), writers: CachePadded::default() }
-    }
-
-    #[inline(never)]
-    fn read(&self) -> ShardedLockReadGuard<'_, Memo<S>> {
-        spin_for(|| match self.writers.load(Relaxed) {
-            0 => self.memo.try_read(),
-            _ => Err(TryLockError::WouldBlock),
-        })
-    }
-
-    fn write(&self) -> ShardedLockWriteGuard<'_, Memo<S>> {
-        self.writers.fetch_add(1, Relaxed);
-        let guard = spin_for(|| self.memo.try_write());
-        self.writers.fetch_sub(1, Relaxed);
-        guard
+        let (lock, maker) = Lock::new();
+        Self { memo: maker.cell(Memo::new(job)), lock }
     }
 }
 
@@ -214,10 +177,10 @@ impl<S: Eq + Hash> Access<'_, S> {
     pub(super) fn read<T>(&mut self, read: impl FnOnce(&Memo<S>) -> T) -> T {
         let guard;
         read(match self {
-            Self::Alone(shared) => shared.memo.get_mut().unwrap_or_else(PoisonError::into_inner),
+            Self::Alone(shared) => shared.memo.get_mut(),
             Self::Shared(shared) => {
-                guard = shared.read();
-                &guard
+                guard = shared.lock.read();
+                shared.memo.ro(&guard)
             }
         })
     }
@@ -226,10 +189,10 @@ impl<S: Eq + Hash> Access<'_, S> {
     pub(super) fn write<T>(&mut self, write: impl FnOnce(&mut Memo<S>) -> T) -> T {
         let mut guard;
         write(match self {
-            Self::Alone(shared) => shared.memo.get_mut().unwrap_or_else(PoisonError::into_inner),
+            Self::Alone(shared) => shared.memo.get_mut(),
             Self::Shared(shared) => {
-                guard = shared.write();
-                &mut guard
+                guard = shared.lock.write();
+                shared.memo.rw(&mut guard)
             }
         })
     }

@@ -54,17 +54,15 @@ impl<State: Clone + Eq + Hash + Send + Sync> FactReader<'_, '_, State> {
         };
         let store = knowledge.store.get_or_insert_with(|| Store::new(self.reading.job));
         if is_version_1 {
-            self.memo_of_version_1(rules, &mut store.memo())?;
+            store.with_memo(|memo| self.memo_of_version_1(rules, memo))?;
         } else {
             while let Some(moves) = self.number()?.checked_sub(1) {
                 let state = self.state()?;
                 self.check_sample(rules.game, &state, moves)?;
             }
             for column in Column::ALL {
-                self.column(rules, &mut store.memo(), column, |column, word| Fact {
-                    column,
-                    word,
-                })?;
+                let fact = |column, word| Fact { column, word };
+                store.with_memo(|memo| self.column(rules, memo, column, fact))?;
             }
         }
         // An engine that the game has gained since starts empty.

@@ -81,12 +81,12 @@ impl<State: Clone + Eq + Hash + Send + Sync> FactWriter<'_, '_, State> {
     ) -> Result<(), Error> {
         let Some(Knowledge { store, engine, .. }) = knowledge else { return self.bytes(&[]) };
         self.bytes(&[engine.is_some().into()])?;
-        match store.as_ref().map(|store| store.memo()) {
-            Some(mut memo) if self.writing.scope != Scope::Check => {
-                self.memo(rules.game, &mut memo)?
+        match store {
+            Some(store) if self.writing.scope != Scope::Check => {
+                store.with_memo(|memo| self.memo(rules.game, memo))?
             }
-            Some(memo) if is_solved_again => {
-                recheck(rules, &memo, self.writing.path, self.writing.job)?
+            Some(store) if is_solved_again => {
+                store.with_memo(|memo| recheck(rules, memo, self.writing.path, self.writing.job))?
             }
             // No samples, and no facts in any column.
             _ => (0..=Column::ALL.len()).try_for_each(|_| self.number(0))?,

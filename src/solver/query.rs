@@ -185,14 +185,27 @@ impl<'a, G: Game> Query<'a, G> {
     pub(crate) fn plan<T>(
         &mut self,
         state: &G::State,
-        question: impl FnOnce(&mut Plan<'_>, Slot) -> Result<T, Error>,
+        mut question: impl FnMut(&mut Plan<'_>, Slot) -> Result<T, Error>,
     ) -> Result<T, Error> {
+        let mut answer = None;
+        self.with_plan(state, &mut |plan| question(plan, 0).map(|it| answer = Some(it)))?;
+        Ok(answer.expect("the question was answered"))
+    }
+
+    /// The whole typed layer hangs on this. Kept out of line, it is compiled once for a game, and
+    /// not at all if the library has done so.
+    #[inline(never)]
+    fn with_plan(
+        &mut self,
+        state: &G::State,
+        question: &mut dyn FnMut(&mut Plan<'_>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         let Rules { play, shortcuts, nearest_first, .. } = self.rules;
         let Knowledge { store, notes, is_used, .. } = &mut *self.knowledge;
         *is_used = true;
         let positions = &mut Store::restart(store, self.rules, state, self.job)?;
         let settings = Settings { play, shortcuts, nearest_first };
-        question(&mut Plan::new(positions, settings, notes, self.job), 0)
+        question(&mut Plan::new(positions, settings, notes, self.job))
     }
 
     /// A position that the latest [`plan`](Self::plan) left on the stack.

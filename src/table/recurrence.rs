@@ -126,7 +126,7 @@ impl Recurrence for Values {
 
     #[inline(always)]
     fn closed_form<G: Game>(rules: Rules<'_, G>, state: &G::State) -> Option<u64> {
-        rules.known_grundy(state).map(Nimber::get)
+        rules.known_grundy_inlined(state).map(Nimber::get)
     }
 
     #[inline(always)]

@@ -15,6 +15,7 @@ pub use table::Table;
 
 use crate::error::Error;
 use crate::game::{Engine, Game, NamedMoves};
+use crate::solver::Solver;
 use crate::values::{Nimber, Outcome, Play};
 
 /// A bite takes a cell and all cells above it and to its right. The lower left cell is poison and
@@ -30,6 +31,9 @@ use crate::values::{Nimber, Outcome, Play};
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Chomp;
+
+/// Naming a query here compiles its search with the library, and not after each edit of a program.
+static _COMPILED: fn(&mut Solver<Chomp>, &Board) -> Result<Outcome, Error> = Solver::outcome;
 
 impl Game for Chomp {
     type State = Board;

@@ -141,25 +141,40 @@ impl Grid {
 
     /// Cropped to its free cells, no wider than tall, and the least of its mirror images.
     pub(super) fn canonical(self) -> Self {
-        let Some((top, _)) = self.free_cells().next() else { return Self::from_bits(0, 1, 1) };
-        let widen = |(_, left, right): (usize, usize, usize), (row, at): (usize, usize)| {
-            (row, left.min(at), right.max(at))
-        };
-        let (bottom, left, right) = self.free_cells().fold((top, usize::MAX, 0), widen);
-        let (rows, columns) = (bottom - top + 1, right - left + 1);
-        let (long, short) = (rows.max(columns), rows.min(columns));
-        let mut cropped = 0u128;
-        for (row, column) in self.free_cells().map(|(row, column)| (row - top, column - left)) {
-            let (row, column) = if rows < columns { (column, row) } else { (row, column) };
-            cropped |= 1 << (row * short + column);
+        if self.bits() == 0 {
+            return Self::from_bits(0, 1, 1);
         }
+        let cropped = self.cropped();
+        let upright = if cropped.rows < cropped.columns { cropped.transposed() } else { cropped };
+        let (cells, rows, columns) = (upright.bits(), upright.rows(), upright.columns());
         // The narrower word takes fewer instructions.
-        let least = if long * short <= 64 {
-            least_image(cropped as u64, long, short).into()
+        upright.with_bits(if rows * columns <= 64 {
+            least_image(cells as u64, rows, columns).into()
         } else {
-            least_image(cropped, long, short)
-        };
-        Self::from_bits(least, long, short)
+            least_image(cells, rows, columns)
+        })
+    }
+
+    /// The least rectangle around the free cells, of which there must be some.
+    fn cropped(self) -> Self {
+        let (cells, stride) = (self.bits(), self.columns());
+        let whole_row = u128::MAX >> (Self::MOST_CELLS - stride);
+        let row = |row: usize| cells >> (row * stride) & whole_row;
+        let row_of = |bit: u32| usize::from(bit as u8 / self.columns);
+        let (top, bottom) = (row_of(cells.trailing_zeros()), row_of(cells.ilog2()));
+        let used = (top..bottom + 1).fold(0, |used, at| used | row(at));
+        let left = used.trailing_zeros();
+        let (rows, columns) = (bottom - top + 1, (used.ilog2() - left + 1) as usize);
+        if columns == stride {
+            return Self::from_bits(cells >> (top * stride), rows, columns);
+        }
+        let packed = (0..rows).fold(0, |all, at| all | row(top + at) >> left << (at * columns));
+        Self::from_bits(packed, rows, columns)
+    }
+
+    fn transposed(self) -> Self {
+        let image = |(row, column)| 1u128 << (column * self.rows() + row);
+        Self::from_bits(self.free_cells().map(image).sum(), self.columns(), self.rows())
     }
 }
 

@@ -11,6 +11,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::layout::{Cells, Layout};
 use crate::game::Game;
+use crate::games::support::simd::with_simd;
 
 /// The free cells, and those of them that have a dead end.
 type Region<C> = (C, C);
@@ -127,7 +128,6 @@ impl<C: Cells> Game for Regions<C> {
         covered.map(move |cells| (free & !cells, marked & !cells))
     }
 
-    #[inline]
     fn canonical(&self, region: Region<C>) -> Region<C> {
         if region.0 == C::NONE {
             return region;
@@ -161,8 +161,7 @@ impl<C: Cells> Game for Regions<C> {
         }))
     }
 
-    #[inline]
     fn size(&self, &(free, marked): &Region<C>) -> u64 {
-        dispatch!(Level::new(), _simd => self.difficulty(free, marked))
+        with_simd!(_simd => self.difficulty(free, marked))
     }
 }

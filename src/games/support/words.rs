@@ -1,9 +1,9 @@
 //! Sets of small numbers in a fixed count of machine words.
 
-use std::array::from_fn;
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
-use std::ops::{BitAnd, BitOr, Not, Shl, Shr};
+use std::hint::black_box;
+use std::ops::{BitAnd, BitOr, Not, Range, Shl, Shr};
 
 use super::bit_set::BitSet;
 
@@ -45,6 +45,23 @@ impl<const WORDS: usize> Set<WORDS> {
         self.0[member / 64] >> (member % 64) & 1 == 1
     }
 
+    /// The places of the words. Unrolling a loop over many would cost much to compile, for no gain.
+    #[inline(always)]
+    pub(crate) fn places() -> Range<usize> {
+        0..if WORDS > 4 { black_box(WORDS) } else { WORDS }
+    }
+
+    /// As `array::from_fn`, which is far more to compile.
+    #[inline(always)]
+    fn from_fn(word_at: impl Fn(usize) -> u64) -> Self {
+        let (mut words, mut at) = ([0; WORDS], 0);
+        while at < WORDS {
+            words[at] = word_at(at);
+            at += 1;
+        }
+        Self(words)
+    }
+
     /// Up to two words are faster as one number, whose operations take no branch.
     #[inline(always)]
     fn as_number(self) -> Option<u128> {
@@ -53,7 +70,7 @@ impl<const WORDS: usize> Set<WORDS> {
 
     #[inline(always)]
     fn from_number(number: u128) -> Self {
-        Self(from_fn(|word| (number >> (64 * word)) as u64))
+        Self::from_fn(|word| (number >> (64 * word)) as u64)
     }
 
     /// The lowest member of a set that is not empty.
@@ -100,20 +117,20 @@ impl<const WORDS: usize> Set<WORDS> {
     fn lowered(self, by: isize) -> Self {
         let word = |at: isize| u128::from(self.0.get(at as usize).copied().unwrap_or(0));
         let window = |at: isize| ((word(at + 1) << 64 | word(at)) >> (by & 63)) as u64;
-        Self(from_fn(|at| window(at as isize + (by >> 6))))
+        Self::from_fn(|at| window(at as isize + (by >> 6)))
     }
 }
 
 impl<const WORDS: usize> From<&BitSet> for Set<WORDS> {
     fn from(set: &BitSet) -> Self {
-        Self(from_fn(|word| set.words().get(word).copied().unwrap_or(0)))
+        Self::from_fn(|word| set.words().get(word).copied().unwrap_or(0))
     }
 }
 
 impl<const WORDS: usize> PartialEq for Set<WORDS> {
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
-        Self(from_fn(|word| self.0[word] ^ other.0[word])).is_empty()
+        Self::from_fn(|word| self.0[word] ^ other.0[word]).is_empty()
     }
 }
 
@@ -146,7 +163,7 @@ impl<const WORDS: usize> BitAnd for Set<WORDS> {
 
     #[inline(always)]
     fn bitand(self, other: Self) -> Self {
-        Self(from_fn(|word| self.0[word] & other.0[word]))
+        Self::from_fn(|word| self.0[word] & other.0[word])
     }
 }
 
@@ -155,7 +172,7 @@ impl<const WORDS: usize> BitOr for Set<WORDS> {
 
     #[inline(always)]
     fn bitor(self, other: Self) -> Self {
-        Self(from_fn(|word| self.0[word] | other.0[word]))
+        Self::from_fn(|word| self.0[word] | other.0[word])
     }
 }
 
@@ -164,7 +181,7 @@ impl<const WORDS: usize> Not for Set<WORDS> {
 
     #[inline(always)]
     fn not(self) -> Self {
-        Self(from_fn(|word| !self.0[word]))
+        Self::from_fn(|word| !self.0[word])
     }
 }
 

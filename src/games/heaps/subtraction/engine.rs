@@ -7,8 +7,9 @@ use crate::game::Engine;
 use crate::games::heaps::sequence::Sequence;
 use crate::values::{Nimber, Outcome, Play};
 
-/// About how many entries of a table cost as much as one position of the search.
-const ENTRIES_PER_POSITION: u64 = 32;
+/// How many entries of a table are worth one position within reach. A search of it costs about 32,
+/// but that of an outcome visits only some, and the count of them is an upper bound.
+const ENTRIES_PER_POSITION: u64 = 8;
 /// A table of this many entries is always cheap enough.
 const SHORT_TABLE: u64 = 1 << 12;
 

@@ -11,7 +11,7 @@ pub(super) fn first_part<const WORDS: usize>(around: &[Set<WORDS>], set: Set<WOR
     let (mut near, mut unseen) = (around[set.lowest()], set.without_lowest());
     // Word by word, because each step waits for the one before and should be short.
     while !(near & unseen).is_empty() && !(unseen & !near).is_empty() {
-        for word in 0..WORDS {
+        for word in Set::<WORDS>::places() {
             while let Some(bit) = bits(near.0[word] & unseen.0[word]).next() {
                 unseen.0[word] ^= 1 << bit;
                 near = near | around[64 * word + bit];

@@ -150,6 +150,29 @@ impl<const WORDS: usize> Erasing<WORDS> {
         let Shape::Graph { mirrors, .. } = &self.shape else { return false };
         mirrors.iter().any(|mirror| mirror.reflects(set))
     }
+
+    /// Up to `at_most` successors of this value, in the order of the labels.
+    #[inline(never)]
+    fn sets_with_value(
+        solver: &mut Solver<Self>,
+        set: Set<WORDS>,
+        value: Nimber,
+        at_most: usize,
+        job: &Job,
+    ) -> Result<Vec<Set<WORDS>>, Error> {
+        // If any one will do, a theorem's spares a search of the others, as the mirror's reply does.
+        let rules = solver.rules();
+        let is_stated = |next: &_| rules.known_grundy(next) == Some(value);
+        if at_most == 1
+            && let Some(next) = rules.game.successors(&set).find(is_stated)
+        {
+            return Ok(vec![next]);
+        }
+        let found = solver.within(job).successors_with_grundy(&set, value, at_most)?;
+        let labels = &solver.game().labels;
+        // In an order, the pick is the highest element that it erases.
+        Ok(sorted_by(&found, |&left| labels.of_element[(set & !left).highest()].into()))
+    }
 }
 
 impl<const WORDS: usize> Game for Erasing<WORDS> {
@@ -234,18 +257,8 @@ impl<S: Labelled, const WORDS: usize> Packed<S> for Erasing<WORDS> {
         job: &Job,
     ) -> Result<Option<Vec<S>>, Error> {
         let set = solver.game().pack(state);
-        // If any one will do, a theorem's spares a search of the others, as the mirror's reply does.
-        let game = solver.game();
-        let is_stated = |next: &_| game.known_grundy(next, Play::Normal) == Some(value);
-        let stated = (at_most == 1 && solver.rules().play == Play::Normal)
-            .then(|| game.successors(&set).find(is_stated));
-        let found = match stated.flatten() {
-            Some(next) => vec![next],
-            None => solver.within(job).successors_with_grundy(&set, value, at_most)?,
-        };
+        let found = Self::sets_with_value(solver, set, value, at_most, job)?;
         let labels = &solver.game().labels;
-        // In an order, the pick is the highest element that it erases.
-        let found = sorted_by(&found, |&left| labels.of_element[(set & !left).highest()].into());
         Ok(Some(found.into_iter().map(|left| labels.unpack(left)).collect()))
     }
 }

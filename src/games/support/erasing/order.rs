@@ -55,7 +55,7 @@ impl<const WORDS: usize> Order<WORDS> {
         // No branch, since it could not be predicted.
         let mask = |is_set: bool| u64::from(is_set).wrapping_neg();
         let (mut apart, mut unseen) = (Set::EMPTY, set & self.shared & !part);
-        for word in 0..WORDS {
+        for word in Set::<WORDS>::places() {
             while let Some(bit) = bits(unseen.0[word]).next() {
                 let mut cone = self.erasers[64 * word + bit] & set;
                 unseen.0[word] ^= 1 << bit;
