@@ -96,10 +96,11 @@ impl<S> Race<S> {
                 self.theories.clear();
                 self.theories = (self.new_theories)(job)?;
             }
+            let own_turn = turn / 2 / self.theories.len().max(1) as u32;
             for index in (0..self.theories.len()).rev() {
                 let theory = &mut *self.theories[index];
-                // Its earlier turns add up to half of this one, so it needs at most seven of those.
-                let time = if theory.share_done() > SHARE_TO_FINISH { 4 * turn } else { turn / 2 };
+                // Its earlier turns add up to one of these, so it needs at most seven more.
+                let time = own_turn * if theory.share_done() > SHARE_TO_FINISH { 8 } else { 1 };
                 match job.attempt(time, |job| unless_unfit(ask(theory, job)))? {
                     Some(true) => return Ok(()),
                     Some(false) => drop(self.theories.remove(index)),

@@ -12,7 +12,7 @@ use super::query::{Knowledge, Query};
 use crate::control::{Instant, Job};
 use crate::error::Error;
 use crate::game::{Game, Scope, Written};
-use crate::positions::{Fact, Rules};
+use crate::positions::Rules;
 use crate::values::Play;
 
 /// A query needs about this long to get back to where it was.
@@ -62,10 +62,6 @@ type Ask<G> = fn(&mut Checkpoint<G>, &mut Query<'_, G>, Question<'_, G>) -> Resu
 type Finish<G> =
     fn(&mut Checkpoint<G>, Rules<'_, G>, &Knowledge<<G as Game>::State>, &Job) -> Result<(), Error>;
 
-/// Stores the fact of a position if it is given one, and else looks that up.
-pub(super) type Keeper<G> =
-    fn(&mut Query<'_, G>, &<G as Game>::State, Option<Fact>) -> Result<Option<Fact>, Error>;
-
 impl<G: Game> Checkpoint<G> {
     pub(crate) fn new(journal: Box<dyn Journal>, write: WriteFacts<G>, interval: Duration) -> Self {
         let interval = interval.max(SHORTEST_INTERVAL);
@@ -86,9 +82,7 @@ impl<G: Game> Checkpoint<G> {
             let began = Instant::now();
             let answer = job.attempt(turn, |job| {
                 question(&mut Query {
-                    keeper: Some(|query, state, fact| {
-                        query.plan(state, |it, at| it.keep(at, fact))
-                    }),
+                    keeps_answers: true,
                     ..Query::new(rules, query.knowledge, job)
                 })
             });

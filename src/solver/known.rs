@@ -39,14 +39,15 @@ impl Plan<'_> {
         Ok(Known::excluding(reached))
     }
 
-    /// Stores what an engine has found, if anything, and gives what is stored. Storing counts as
-    /// work, so that the query ends in a save.
-    pub(super) fn keep(&mut self, root: Slot, found: Option<Fact>) -> Result<Option<Fact>, Error> {
+    /// Stores what an engine has found. That counts as work, so that the query ends in a save.
+    pub(super) fn keep(&mut self, root: Slot, found: Fact) -> Result<(), Error> {
         self.positions.canonicalize(root)?;
-        if let Some(fact) = found {
-            self.job.add_positions(u64::from(self.job.positions() == 0));
-            self.positions.record_at(root, fact.costing(u32::MAX))?;
-        }
+        self.job.add_positions(u64::from(self.job.positions() == 0));
+        self.positions.record_at(root, found.costing(u32::MAX))
+    }
+
+    pub(super) fn kept(&mut self, root: Slot) -> Result<Option<Fact>, Error> {
+        self.positions.canonicalize(root)?;
         Ok(self.positions.fact_at(root, &Column::OUTCOMES))
     }
 

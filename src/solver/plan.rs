@@ -55,7 +55,6 @@ impl<'a> Plan<'a> {
         notes: &'a mut Notes,
         job: &'a Job,
     ) -> Self {
-        job.note(Method::Search);
         Self { positions, job, settings, notes, rival: None, rivals_answer: None }
     }
 

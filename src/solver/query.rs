@@ -1,6 +1,6 @@
 //! One running query. It tries the game's theorems, then its engine, and then the [`Plan`].
 
-use super::checkpoint::{Checkpoint, Keeper, Question};
+use super::checkpoint::{Checkpoint, Question};
 use super::plan::{Notes, Plan, Settings};
 use crate::control::{Job, Method};
 use crate::error::{Error, unless_cyclic};
@@ -47,8 +47,8 @@ pub(crate) struct Query<'a, G: Game> {
     pub(crate) knowledge: &'a mut Knowledge<G::State>,
     /// Whether it may forget what earlier queries left. One inside another leaves that to the other.
     pub(super) may_forget: bool,
-    /// Set if the engine's answers go into the memo, because a checkpoint is to have them.
-    pub(super) keeper: Option<Keeper<G>>,
+    /// Whether the engine's answers go into the memo, because a checkpoint is to have them.
+    pub(super) keeps_answers: bool,
     pub(super) checkpoint: Option<&'a mut Checkpoint<G>>,
 }
 
@@ -59,7 +59,7 @@ impl<'a, G: Game> Query<'a, G> {
         knowledge: &'a mut Knowledge<G::State>,
         job: &'a Job,
     ) -> Self {
-        Self { rules, job, knowledge, may_forget: false, keeper: None, checkpoint: None }
+        Self { rules, job, knowledge, may_forget: false, keeps_answers: false, checkpoint: None }
     }
 
     pub(crate) fn outcome(&mut self, state: &G::State) -> Result<Outcome, Error> {
@@ -160,11 +160,19 @@ impl<'a, G: Game> Query<'a, G> {
 
     /// Many engines save nothing of their own, so with a checkpoint their answers become facts.
     pub(super) fn keep_answer(&mut self, state: &G::State, fact: Fact) -> Result<(), Error> {
-        self.keeper.map_or(Ok(None), |keeper| keeper(self, state, Some(fact))).map(drop)
+        if !self.keeps_answers {
+            return Ok(());
+        }
+        self.with_plan(state, &mut |plan| plan.keep(0, fact))
     }
 
+    /// A fact that spares the engine its work, such as one from a file.
     pub(super) fn kept_answer(&mut self, state: &G::State) -> Result<Option<Fact>, Error> {
-        self.keeper.map_or(Ok(None), |keeper| keeper(self, state, None))
+        let mut kept = None;
+        if self.knowledge.engine.is_some() && self.knowledge.store.is_some() {
+            self.with_plan(state, &mut |plan| plan.kept(0).map(|fact| kept = fact))?;
+        }
+        Ok(kept)
     }
 
     pub(super) fn closed_form<T>(&self, answer: Option<T>) -> Option<T> {
@@ -188,6 +196,7 @@ impl<'a, G: Game> Query<'a, G> {
         mut question: impl FnMut(&mut Plan<'_>, Slot) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let mut answer = None;
+        self.job.note(Method::Search);
         self.with_plan(state, &mut |plan| question(plan, 0).map(|it| answer = Some(it)))?;
         Ok(answer.expect("the question was answered"))
     }

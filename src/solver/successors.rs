@@ -66,7 +66,7 @@ impl<'a, G: Game> Query<'a, G> {
             return self.select(&mut listed, at_most, &mut |_, _| Ok(true));
         }
         if self.knowledge.engine.is_some() && !rules.nearest_first {
-            let is_kept = self.keeper.is_some() && value == Nimber::ZERO && at_most == usize::MAX;
+            let is_kept = self.keeps_answers && value == Nimber::ZERO && at_most == usize::MAX;
             if !(is_kept && self.has_kept_successors(state)?) {
                 let asked = self
                     .ask_engine(|it, job| it.successors_with_grundy(state, value, at_most, job));

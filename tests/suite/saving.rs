@@ -124,6 +124,15 @@ fn the_files_of_engines_of_version_one_open() {
 }
 
 #[test]
+fn facts_from_before_a_game_had_an_engine_still_answer() {
+    let mut solver = Solver::new(Cram).play(Play::Misere);
+    let value = solver.grundy(&parse("3x5")).unwrap();
+    let mut later = Solver::new(Cram).play(Play::Misere);
+    later.read_from(&include_bytes!("../data/cram_misere_v1.facts")[..]).unwrap();
+    assert_eq!((later.grundy(&parse("3x5")), later.stats().positions), (Ok(value), 0));
+}
+
+#[test]
 fn the_parameters_of_a_game_are_part_of_its_name() {
     let graphs = [NodeKayles::path(7), NodeKayles::cycle(7), NodeKayles::path(8)];
     let posets = [Poset::chomp(&[2, 3]), Poset::chomp(&[2, 4]), Poset::chomp(&[1, 6])];

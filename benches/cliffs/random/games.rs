@@ -198,7 +198,7 @@ fn graph_with_cycles(random: &mut Random, tally: &mut Tally) {
     let ours = |settings: Settings| {
         as_number(settings.solver(game.clone(), Play::Normal).outcome(&game.top()))
     };
-    let plain = |_| Some(plain::retrograde(&game.0, game.top() as usize));
+    let plain = |_| Some(plain::retrograde(&game, &game.top()));
     tally.measure(&format!("{rules}, {upward}% upward"), &ours, &plain);
 }
 

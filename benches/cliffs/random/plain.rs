@@ -61,15 +61,26 @@ fn mex(values: &[u64]) -> u64 {
     seen.iter().take_while(|&&seen| seen).count() as u64
 }
 
-/// The outcome of `start` in a graph with cycles, by working back from the ends: 2 is a draw.
-pub fn retrograde(options: &[Vec<u32>], start: usize) -> u64 {
-    let mut parents = vec![Vec::new(); options.len()];
-    for (node, options) in options.iter().enumerate() {
-        options.iter().for_each(|&next| parents[next as usize].push(node));
+/// The outcome of `start` in a game with cycles: 2 is a draw. It numbers all within reach, and then
+/// works back from the ends.
+pub fn retrograde<G: Game>(game: &G, start: &G::State) -> u64 {
+    let (mut states, mut numbers) = (vec![start.clone()], HashMap::from([(start.clone(), 0)]));
+    let (mut parents, mut open) = (vec![Vec::new()], Vec::new());
+    while let Some(state) = states.get(open.len()).cloned() {
+        let mut moves = 0;
+        for next in game.successors(&state) {
+            let number = *numbers.entry(next.clone()).or_insert_with(|| {
+                states.push(next);
+                parents.push(Vec::new());
+                states.len() - 1
+            });
+            parents[number].push(open.len());
+            moves += 1;
+        }
+        open.push(moves);
     }
-    let mut open: Vec<usize> = options.iter().map(Vec::len).collect();
     let mut outcomes: Vec<u64> = open.iter().map(|&moves| if moves == 0 { 0 } else { 2 }).collect();
-    let mut solved: Vec<usize> = (0..options.len()).filter(|&node| open[node] == 0).collect();
+    let mut solved: Vec<usize> = (0..open.len()).filter(|&node| open[node] == 0).collect();
     while let Some(node) = solved.pop() {
         for &parent in &parents[node] {
             open[parent] -= 1;
@@ -79,7 +90,7 @@ pub fn retrograde(options: &[Vec<u32>], start: usize) -> u64 {
             }
         }
     }
-    outcomes[start]
+    outcomes[0]
 }
 
 /// The number of losses among the heaps up to `last`, from an array.

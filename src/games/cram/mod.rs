@@ -30,6 +30,9 @@ impl Game for Cram {
 
     const NEVER_REPEATS: bool = true;
 
+    /// The engine does. The closed form is for normal play, and checks for it.
+    const KNOWS_MISERE: bool = true;
+
     fn successors(&self, &grid: &Grid) -> impl Iterator<Item = Grid> {
         dominoes(grid).map(move |(_, cells)| grid.with_bits(grid.bits() & !cells))
     }
@@ -57,11 +60,12 @@ impl Game for Cram {
         dominoes(grid).count() as u64
     }
 
-    fn known_outcome(&self, grid: &Grid, _: Play) -> Option<Outcome> {
+    fn known_outcome(&self, grid: &Grid, play: Play) -> Option<Outcome> {
         // Answering each domino with its image through the centre wins an empty even-by-even board
         // for the second player. With one odd side, the first player takes the centre and does so.
         let even = [grid.rows(), grid.columns()].map(|side| side.is_multiple_of(2));
-        (grid.is_all_free() && even.contains(&true)).then_some(Outcome::loss_if(even == [true; 2]))
+        let is_mirrored = play == Play::Normal && grid.is_all_free() && even.contains(&true);
+        is_mirrored.then_some(Outcome::loss_if(even == [true; 2]))
     }
 
     fn engine(&self, play: Play) -> Option<Box<dyn Engine<Grid>>> {

@@ -42,10 +42,13 @@ impl Packer for GridPacker {
     }
 
     fn build(&self, frame: &Frame, builder: Builder<'_>) -> Built<Grid> {
+        let play = builder.play;
+        let narrow = |stride| Regions { layout: Layout::<u64>::new(stride), play };
+        let wide = |stride| Regions { layout: Layout::<u128>::new(stride), play };
         match *frame {
-            Frame::Small => builder.solver(Regions(Layout::<u64>::new(8))),
-            Frame::Medium(stride @ 1..=8) => builder.solver(Regions(Layout::<u64>::new(stride))),
-            Frame::Large(stride @ 1..=11) => builder.solver(Regions(Layout::<u128>::new(stride))),
+            Frame::Small => builder.solver(narrow(8)),
+            Frame::Medium(stride @ 1..=8) => builder.solver(narrow(stride)),
+            Frame::Large(stride @ 1..=11) => builder.solver(wide(stride)),
             _ => Err(Error::InvalidRules(format!(
                 "no grid has the packing {frame:?}; use another file"
             ))),
@@ -55,7 +58,7 @@ impl Packer for GridPacker {
 
 impl<C: Cells> Packed<Grid> for Regions<C> {
     fn pack(&self, grid: &Grid) -> Self::State {
-        let bit = |(row, column)| row as u32 * self.0.stride + column as u32;
+        let bit = |(row, column)| row as u32 * self.layout.stride + column as u32;
         let bits = grid.canonical().free_cells().map(bit);
         (bits.fold(C::NONE, |cells, bit| cells | C::FIRST << bit), C::NONE)
     }

@@ -12,11 +12,16 @@ use fearless_simd::{Level, dispatch};
 use super::layout::{Cells, Layout};
 use crate::game::Game;
 use crate::games::support::simd::with_simd;
+use crate::values::Play;
 
 /// The free cells, and those of them that have a dead end.
 type Region<C> = (C, C);
 
-pub(super) struct Regions<C>(pub(super) Layout<C>);
+pub(super) struct Regions<C> {
+    pub(super) layout: Layout<C>,
+    /// Under misère play a position is not split, so a "region" may be several.
+    pub(super) play: Play,
+}
 
 /// Cells by their number of neighbours in the same set.
 struct Degrees<C> {
@@ -28,8 +33,12 @@ struct Degrees<C> {
 impl<C: Cells> Regions<C> {
     #[inline(always)]
     fn degrees(&self, cells: C) -> Degrees<C> {
-        let (a, b, c, d) =
-            (self.0.left(cells), self.0.right(cells), self.0.up(cells), self.0.down(cells));
+        let (a, b, c, d) = (
+            self.layout.left(cells),
+            self.layout.right(cells),
+            self.layout.up(cells),
+            self.layout.down(cells),
+        );
         let (sideways, upright) = (a | b, c | d);
         Degrees {
             any: cells & (sideways | upright),
@@ -40,15 +49,41 @@ impl<C: Cells> Regions<C> {
 
     #[inline(always)]
     fn neighbours(&self, cells: C) -> C {
-        self.0.left(cells) | self.0.right(cells) | self.0.up(cells) | self.0.down(cells)
+        self.layout.left(cells)
+            | self.layout.right(cells)
+            | self.layout.up(cells)
+            | self.layout.down(cells)
+    }
+
+    /// The same game, with marks in place of its dead ends and with no cell that is of no use.
+    #[inline(always)]
+    fn marking_dead_ends(&self, (free, marked): Region<C>) -> Region<C> {
+        let degrees = self.degrees(free);
+        let ends = degrees.one & !marked;
+        let beside_ends = self.neighbours(ends) & free;
+        // A lone domino is two dead ends, of which one has to stay.
+        let dominoes = ends & beside_ends;
+        let staying = dominoes & (self.layout.left(dominoes) | self.layout.up(dominoes));
+        let kept = ((degrees.any | marked) & !ends) | staying;
+        let marked = marked | beside_ends;
+        (kept & (marked | self.neighbours(kept & !marked)), marked)
+    }
+
+    /// A whole position, as simple as it gets. Single moves cancel in pairs under misère play too.
+    fn simplified(&self, region: Region<C>) -> Region<C> {
+        let (kept, marked) = self.marking_dead_ends(region);
+        let lone = kept ^ self.degrees(kept).any;
+        let kept = kept ^ lone ^ if lone.count() % 2 == 1 { lone.lowest() } else { C::NONE };
+        let simpler = (kept, marked & kept);
+        if simpler == region { region } else { self.simplified(simpler) }
     }
 
     /// The connected part of `cells` that holds the lowest of them.
     #[inline(always)]
     fn first_region(&self, cells: C) -> C {
         let spread = |region: C| {
-            let region = (region | self.0.left(region) | self.0.right(region)) & cells;
-            (region | self.0.up(region) | self.0.down(region)) & cells
+            let region = (region | self.layout.left(region) | self.layout.right(region)) & cells;
+            (region | self.layout.up(region) | self.layout.down(region)) & cells
         };
         let mut region = cells.lowest();
         loop {
@@ -65,7 +100,7 @@ impl<C: Cells> Regions<C> {
     /// The weights were fitted to the searches of boards up to 42 cells, and carry over to others.
     #[inline(always)]
     fn difficulty(&self, free: C, marked: C) -> u64 {
-        let layout = self.0;
+        let layout = self.layout;
         let pairs = |cells| (cells & layout.left(cells), cells & layout.up(cells));
         let dominoes = |cells| pairs(cells).0.count() + pairs(cells).1.count();
         let squares = |cells| pairs(pairs(cells).0).1;
@@ -113,7 +148,7 @@ impl<C: Cells> Game for Regions<C> {
     /// Dominoes in the thick of the region come first: their results are the likeliest to be known.
     #[inline]
     fn successors(&self, &(free, marked): &Region<C>) -> impl Iterator<Item = Region<C>> {
-        let (layout, thick) = (self.0, self.degrees(free).three_or_four);
+        let (layout, thick) = (self.layout, self.degrees(free).three_or_four);
         let starts = |cells: C| (cells & layout.left(cells), cells & layout.up(cells));
         let dominoes = move |(across, down): (C, C)| {
             across
@@ -129,25 +164,17 @@ impl<C: Cells> Game for Regions<C> {
     }
 
     fn canonical(&self, region: Region<C>) -> Region<C> {
+        let region = if self.play == Play::Misere { self.simplified(region) } else { region };
         if region.0 == C::NONE {
             return region;
         }
         // A vector level brings the processor's own instructions for counting and reversing bits.
-        dispatch!(Level::new(), _simd => self.0.least_image(region.into())).into()
+        dispatch!(Level::new(), _simd => self.layout.least_image(region.into())).into()
     }
 
     #[inline]
-    fn parts(&self, &(free, marked): &Region<C>) -> Option<impl Iterator<Item = Region<C>>> {
-        let degrees = self.degrees(free);
-        let ends = degrees.one & !marked;
-        let beside_ends = self.neighbours(ends) & free;
-        // A lone domino is two dead ends, of which one has to stay.
-        let dominoes = ends & beside_ends;
-        let staying = dominoes & (self.0.left(dominoes) | self.0.up(dominoes));
-        let kept = ((degrees.any | marked) & !ends) | staying;
-        let marked = marked | beside_ends;
-        let kept = kept & (marked | self.neighbours(kept & !marked));
-
+    fn parts(&self, &region: &Region<C>) -> Option<impl Iterator<Item = Region<C>>> {
+        let (kept, marked) = self.marking_dead_ends(region);
         // A marked cell on its own is one move, and such cells cancel in pairs.
         let mut rest = self.degrees(kept).any;
         let mut odd_one_out = ((kept ^ rest).count() % 2 == 1).then_some((C::FIRST, C::FIRST));

@@ -73,7 +73,7 @@ pub(crate) type Built<Public> = Result<AnySolver<Public>, Error>;
 
 /// Gives a packed game its solver.
 pub(crate) struct Builder<'a> {
-    play: Play,
+    pub(crate) play: Play,
     pub(crate) job: &'a Job,
 }
 

@@ -195,6 +195,9 @@ impl<const WORDS: usize> Game for Erasing<WORDS> {
 
     #[inline]
     fn parts(&self, &set: &Set<WORDS>) -> Option<impl Iterator<Item = Set<WORDS>>> {
+        if matches!(&self.shape, Shape::Order(order) if order.is_narrow) {
+            return None;
+        }
         // The halves of a mirrored position cancel, however hard each one is.
         let mut rest = if self.is_mirrored(set) { Set::EMPTY } else { set };
         Some(std::iter::from_fn(move || {

@@ -12,6 +12,9 @@ pub(super) struct Order<const WORDS: usize> {
     erasers: Vec<Set<WORDS>>,
     /// The elements that some other erases.
     shared: Set<WORDS>,
+    /// Whether most pairs of elements are comparable. Positions then seldom split and have high
+    /// values, so a search over parts costs more than it prunes.
+    pub(super) is_narrow: bool,
 }
 
 impl<const WORDS: usize> Order<WORDS> {
@@ -23,7 +26,9 @@ impl<const WORDS: usize> Order<WORDS> {
                 shared = shared | Set::of([other]);
             }
         }
-        Self { erases: erases.to_vec(), erasers, shared }
+        let comparable: usize = erasers.iter().map(|above| above.len() as usize).sum();
+        let is_narrow = 4 * comparable > 3 * (erases.len().pow(2) / 2);
+        Self { erases: erases.to_vec(), erasers, shared, is_narrow }
     }
 
     /// The connected part of `set` that holds its lowest element, and a rest of the same value as
