@@ -83,21 +83,19 @@ impl<'a> Pacer<'a> {
     ) -> Result<bool, Error> {
         const BATCH: usize = 32;
 
-        // A list that fits in one stride is paid for at its end, so that its loop counts nothing.
+        // A list that fits in one stride is paid for ahead, so that its loop counts nothing.
         if let Some(most) = items.size_hint().1.filter(|&most| most <= self.stride as usize) {
-            let (mut is_found, mut left) = (false, 0);
-            #[allow(clippy::while_let_on_iterator, reason = "`for` copies it, which stalls")]
-            while let Some(item) = items.next() {
-                if is_last(item) {
-                    (is_found, left) = (true, items.size_hint().1.unwrap_or(0));
-                    break;
-                }
-            }
-            self.countdown = self.countdown.saturating_sub(most.saturating_sub(left) as u32);
+            self.countdown = self.countdown.saturating_sub(most as u32);
             if self.countdown == 0 {
                 self.check()?;
             }
-            return Ok(is_found);
+            #[allow(clippy::while_let_on_iterator, reason = "`for` copies it, which stalls")]
+            while let Some(item) = items.next() {
+                if is_last(item) {
+                    return Ok(true);
+                }
+            }
+            return Ok(false);
         }
         // Any other is often a `flat_map`, whose `next` is slow. Take it in batches, which start
         // small in case the first few items settle the matter.

@@ -164,19 +164,16 @@ impl DepthFirst {
         found
     }
 
-    /// Meets `goal` on this thread and gives the positions that it took. [`Halt::CalledOff`] if
-    /// `most` are too few.
+    /// Solves `root` on this thread. [`Halt::CalledOff`] if `most` positions are too few.
     pub(crate) fn solve_within(
         mut self,
         positions: &mut dyn Positions,
         root: Slot,
-        goal: Goal,
         most: u64,
         job: &Job,
-    ) -> Result<u64, Halt> {
+    ) -> Result<(), Halt> {
         let mut worker = Worker { positions, pacer: Pacer::new(job), claims: None };
-        self.run(root, goal, most, &mut worker)?.ok_or(Halt::CalledOff)?;
-        Ok(self.opened.into())
+        self.run(root, Goal::Solve, most, &mut worker)?.map(drop).ok_or(Halt::CalledOff)
     }
 
     fn solve_in_stretches(

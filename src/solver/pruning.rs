@@ -8,15 +8,15 @@ use std::ops::RangeInclusive;
 
 use crate::control::Job;
 use crate::error::Error;
-use crate::positions::{Column, Fact, Positions};
-use crate::search::{DepthFirst, Goal, Halt, Walking};
+use crate::positions::{Column, Fact, Positions, Slot};
+use crate::search::{DepthFirst, Halt, Walking};
 use crate::values::Play;
 
 /// The positions that a sample may have taken.
 const SAMPLE_COSTS: RangeInclusive<u64> = 1 << 7..=1 << 10;
 /// A trial takes one sample for so many positions searched, within these bounds.
 const POSITIONS_PER_SAMPLE: u64 = 1 << 13;
-const SAMPLES: RangeInclusive<u64> = 2..=32;
+const SAMPLES: RangeInclusive<u64> = 3..=31;
 /// The positions searched before the first trial.
 const FIRST_TRIAL: u64 = 1 << 14;
 /// The samples are taken from among this many facts.
@@ -51,8 +51,8 @@ impl Trials {
     }
 }
 
-/// Whether pruning solves some of the positions so far from scratch, in no more positions than they
-/// took.
+/// Whether pruning solves most of some positions so far from scratch, in no more positions than
+/// they took.
 fn pays(
     positions: &mut dyn Positions,
     samples: usize,
@@ -77,21 +77,37 @@ fn pays(
         (picked, seen) = (picked + usize::from(is_sample), seen - 1);
         Some(is_sample)
     })?;
-    // A cost is rounded down to a power of two.
-    let mut left = Ok(2 * highest * picked as u64);
-    positions.with_empty_memo(&mut |positions| {
-        for sample in first..first + picked {
-            let Ok(most) = left else { break };
-            let search = DepthFirst::new(Walking::OverParts, play, job);
-            let took = search.solve_within(positions, sample, Goal::Solve, most, job);
-            left = took.map(|took| most.saturating_sub(took));
+    // A sample took few positions if earlier ones had done its work. It then looks bad for pruning
+    // by any margin, so each has one vote.
+    let (mut in_favour, mut against) = (0, 0);
+    while 2 * in_favour <= picked && 2 * against < picked {
+        // A cost is rounded down to a power of two.
+        match is_solved_within(2 * highest, positions, first + in_favour + against, play, job)? {
+            true => in_favour += 1,
+            false => against += 1,
         }
-    });
+    }
     positions.truncate(first);
-    match left {
+    Ok(2 * in_favour > picked)
+}
+
+/// Whether pruning solves `sample` from scratch within `most` positions.
+fn is_solved_within(
+    most: u64,
+    positions: &mut dyn Positions,
+    sample: Slot,
+    play: Play,
+    job: &Job,
+) -> Result<bool, Error> {
+    let mut solved = Ok(());
+    positions.with_empty_memo(&mut |positions| {
+        let search = DepthFirst::new(Walking::OverParts, play, job);
+        solved = search.solve_within(positions, sample, most, job);
+    });
+    match solved {
         // The search itself may still fit, and is able to forget.
         Err(Halt::Failed(Error::MemoryLimit { .. })) => Ok(false),
         Err(Halt::Failed(error)) => Err(error),
-        left => Ok(left.is_ok()),
+        solved => Ok(solved.is_ok()),
     }
 }

@@ -23,6 +23,14 @@ proptest! {
         assert_sound(&poset, &poset.position(0..10)?, play);
     }
 
+    /// Nearly every pair is comparable, so the search does not split positions.
+    #[test]
+    fn narrow_orders_match_the_rules(gaps in prop::collection::vec(1..4usize, 14), play in plays()) {
+        let above = |(lower, gap)| (lower + gap..14).map(move |upper| (lower, upper));
+        let poset = Poset::new(0..14, (0..).zip(gaps).flat_map(above))?;
+        assert_sound(&poset, &poset.start(), play);
+    }
+
     #[test]
     fn chomp_is_a_special_case(rows in 1..7usize, columns in 1..8usize) {
         let (poset, board) = (Poset::chomp(&[rows, columns])?, Board::rectangle(rows, columns)?);
