@@ -8,7 +8,7 @@ use super::coding::{Coding, LOST, WON};
 use super::contents::{Order, Shape};
 use super::numbered::{Lister, OUTSIDE, Stop, Task};
 use crate::error::Error;
-use crate::values::{Nimber, Play};
+use crate::values::Play;
 
 /// Lists successors, and numbers those outside from the size of the space on.
 pub(super) trait Explorer {
@@ -108,15 +108,19 @@ impl<'a> Walk<'a> {
             } else if is_won {
                 WON
             } else {
-                let is_new = |next: &&usize| **next != OUTSIDE && self.progress.get(**next) == NEW;
-                memory.make_room(&mut aside, frame.share.min(successors.len()))?;
-                aside.extend(successors.iter().filter(is_new).take(frame.share));
+                let progress = self.progress.view();
+                let is_open = |&next: &usize| next == OUTSIDE || progress.get(next) != SOLVED;
+                let open =
+                    successors.iter().position(is_open).map_or(&[][..], |at| &successors[at..]);
+                let is_new = |next: &&usize| **next != OUTSIDE && progress.get(**next) == NEW;
+                memory.make_room(&mut aside, frame.share.min(open.len()))?;
+                aside.extend(open.iter().filter(is_new).take(frame.share));
                 aside[frame.start..].reverse();
                 frame.share = frame.share.saturating_mul(4);
                 if aside.len() > frame.start {
                     continue;
                 }
-                self.conclude(frame.number, successors)?
+                self.conclude(frame.number, successors, open)?
             };
             self.shape.is_closed &= frame.number < size;
             self.cells.put(frame.number, code, job)?;
@@ -128,16 +132,21 @@ impl<'a> Walk<'a> {
     }
 
     /// The code of a position that has no new successor, and none known to be a loss if that counts.
-    fn conclude(&mut self, number: usize, successors: &[usize]) -> Result<u64, Stop> {
+    /// Its `successors` are solved up to where `open` begins.
+    fn conclude(
+        &mut self,
+        number: usize,
+        successors: &[usize],
+        open: &[usize],
+    ) -> Result<u64, Stop> {
         if successors.is_empty() {
             return Ok(u64::from(self.task.play == Play::Misere));
         }
-        let inside = successors.iter().copied().filter(|&next| next != OUTSIDE);
-        if inside.clone().any(|next| self.progress.get(next) == ON_PATH) {
+        if open.iter().any(|&next| next != OUTSIDE && self.progress.get(next) == ON_PATH) {
             return Err(Stop::Unsuited);
         }
         let mut exits: Vec<u64> = Vec::new();
-        if successors.contains(&OUTSIDE) {
+        if open.contains(&OUTSIDE) {
             if self.numbers_outside {
                 return Err(Stop::NoRoom);
             }
@@ -156,9 +165,13 @@ impl<'a> Walk<'a> {
             Coding::Wins if exits.iter().all(|&code| code == WON) => Ok(LOST),
             Coding::Wins => Err(Stop::Unsuited),
             _ => {
-                let cells = self.cells.view();
-                Ok(Nimber::mex(inside.map(|next| cells.get(next)).chain(exits).map(Nimber::new))
-                    .get())
+                // With one more place than there are moves, the last can take all larger values.
+                let (cells, last) = (self.cells.view(), successors.len());
+                let mut is_seen = vec![false; last + 1];
+                let inside = successors.iter().filter(|&&next| next != OUTSIDE);
+                (inside.map(|&next| cells.get(next)).chain(exits))
+                    .for_each(|value| is_seen[value.min(last as u64) as usize] = true);
+                Ok(is_seen[..last].iter().take_while(|&&is_seen| is_seen).count() as u64)
             }
         }
     }

@@ -33,22 +33,26 @@ impl Listing<'_> {
     #[inline(always)]
     pub(super) fn record(
         self,
-        ways: impl Iterator<Item: IntoIterator<Item = u64>>,
+        mut ways: impl Iterator<Item: IntoIterator<Item = u64>>,
         pacer: &mut Pacer<'_>,
     ) -> Result<(), Error> {
         let Self { values, seen_in, number } = self;
         let mut too_large = None;
-        pacer.any(ways, |pieces| {
-            let mut nim_sum = 0;
-            for piece in pieces {
-                match usize::try_from(piece).ok().and_then(|piece| values.get(piece)) {
-                    Some(value) => nim_sum ^= value,
-                    None => too_large = Some(piece),
+        ways.all(
+            #[inline(always)]
+            |pieces| {
+                let mut nim_sum = 0;
+                for piece in pieces {
+                    match usize::try_from(piece).ok().and_then(|piece| values.get(piece)) {
+                        Some(value) => nim_sum ^= value,
+                        None => too_large = Some(piece),
+                    }
                 }
-            }
-            seen_in[nim_sum as usize] = number;
-            too_large.is_some()
-        })?;
+                seen_in[nim_sum as usize] = number;
+                too_large.is_none() && pacer.goes_on()
+            },
+        );
+        pacer.stop_reason()?;
         too_large.map_or(Ok(()), |piece| Err(grows(values.len() as u64, piece)))
     }
 }
