@@ -107,14 +107,18 @@ impl fmt::Display for Error {
             Self::InvalidRules(cause) => write!(f, "invalid rules: {cause}"),
             Self::IllegalMove(cause) => write!(f, "illegal move: {cause}"),
             Self::TooLarge(cause) => write!(f, "too large: {cause}"),
-            Self::MemoryLimit { limit, needed, note } => write!(
-                f,
-                "this needs an estimated {} or more, over the memory limit of {}; \
-                 raise it with `memory_limit`{}",
-                Bytes(*needed),
-                Bytes(*limit),
-                Aside(note)
-            ),
+            Self::MemoryLimit { limit, needed, note } => {
+                let (limit, needed) = (Bytes(*limit).to_string(), Bytes(*needed).to_string());
+                match needed == limit {
+                    true => f.write_str("this needs more than")?,
+                    false => write!(f, "this needs an estimated {needed} or more, over")?,
+                }
+                write!(
+                    f,
+                    " the memory limit of {limit}; raise it with `memory_limit`{}",
+                    Aside(note)
+                )
+            }
             Self::TimeLimit { limit, note } => write!(
                 f,
                 "no answer within the time limit of {limit:?}; raise it with `time_limit`{}",

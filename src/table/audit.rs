@@ -24,6 +24,8 @@ struct Findings {
     /// The position that contradicted the last of them.
     out_of_order: Option<usize>,
     is_closed: bool,
+    /// Whether some move leaves the space, even if no entry seems to rest on it.
+    has_exit: bool,
     is_whole: bool,
 }
 
@@ -94,7 +96,13 @@ impl Contents {
             Order::Acyclic => Vec::new(),
             order => vec![order],
         };
-        let mut found = Findings { orders, out_of_order: None, is_closed: true, is_whole: true };
+        let mut found = Findings {
+            orders,
+            out_of_order: None,
+            is_closed: true,
+            has_exit: false,
+            is_whole: true,
+        };
         self.audit_some(game, job, false, &mut found)?;
         if !found.is_whole {
             // A new move shows only at losses, and those may be too rare to have been met.
@@ -120,6 +128,8 @@ impl Contents {
             }
             Ok(Some(levels)) => {
                 match (0..levels.len()).find(|&at| self.level_in(&levels, at).is_none()) {
+                    // A win with a move to a loss inside may still need its way out to end the game.
+                    Some(_) if found.has_exit && !self.shape.is_closed => Ok(Shape::UNKNOWN),
                     Some(unproved) => Err(Stop::Mismatch(unproved)),
                     None => Ok(Shape { order: Order::Unknown, is_closed }),
                 }
@@ -155,6 +165,7 @@ impl Contents {
             }
             found.orders.retain(|&order| self.keeps(order, index, successors));
             found.is_closed &= !self.rests_outside(index, successors);
+            found.has_exit |= successors.contains(&OUTSIDE);
             found.out_of_order = found.out_of_order.or(found.orders.is_empty().then_some(index));
             if !self.fits(index, successors) {
                 return Err(Stop::Mismatch(index));

@@ -9,6 +9,7 @@ mod cells;
 mod coding;
 mod contents;
 mod depth_first;
+mod exits;
 mod file;
 mod forward;
 mod frontier;

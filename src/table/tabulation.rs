@@ -9,6 +9,7 @@ use std::sync::Mutex;
 
 use super::coding::{Entry, code_of, outcome_code};
 use super::contents::Contents;
+use super::exits::first_refuted;
 use super::file::Subject;
 use super::forward::Kernel;
 use super::numbered::{Numbered, Task, scattered};
@@ -185,7 +186,11 @@ where
             let mut layout = lay_out(query.rules, &space);
             // The table may owe it to `canonical` that no move leaves it.
             layout.merges |= contents.shape.is_closed;
-            audited(contents, &layout, query.job, path)
+            let contents = audited(contents, &layout, query.job, path)?;
+            match first_refuted(&contents, layout, query.rules, query.job)? {
+                Some(index) => Err(other_rules(&layout, index, path)),
+                None => Ok(contents),
+            }
         })?;
         Ok(Table { space, contents, entry: PhantomData })
     }
@@ -246,15 +251,18 @@ fn admit(size: usize, job: &Job) -> Result<(), Error> {
     job.admit(size as u64 / 8, 1)
 }
 
+fn other_rules(game: &dyn Numbered, index: usize, path: &Path) -> Error {
+    Failure::from(FileProblem::OtherRules { position: game.text(index) }).at(path)
+}
+
 fn audited(
     mut contents: Contents,
     game: &dyn Numbered,
     job: &Job,
     path: &Path,
 ) -> Result<Contents, Error> {
-    let other_rules = |index| Failure::from(FileProblem::OtherRules { position: game.text(index) });
     let shape =
-        contents.audit(game, job).map_err(|stop| stop.into_error(|at| other_rules(at).at(path)))?;
+        contents.audit(game, job).map_err(|it| it.into_error(|at| other_rules(game, at, path)))?;
     (contents.shape, contents.audited) = (shape, shape.into());
     Ok(contents)
 }

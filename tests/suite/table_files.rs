@@ -191,6 +191,15 @@ fn a_table_of_other_rules_is_refused() {
     }
 }
 
+#[test]
+fn a_table_loads_though_a_win_needs_its_way_out_of_a_cycle() {
+    let game = || rules(|node| [vec![2], vec![0], vec![3, 0], vec![]][node].clone());
+    let table = Solver::new(game()).tabulate(0..3).outcomes().unwrap();
+    let loaded = Solver::new(game()).tabulate(0..3).read_from::<Outcome>(&bytes_of(&table)[..]);
+    assert!(loaded.unwrap().iter().eq(table.iter()));
+    assert!(!matches!(table.best_successor(&game(), &1), Err(Error::InvalidRules(_))));
+}
+
 proptest! {
     #![proptest_config(seeded(1500))]
 
@@ -199,15 +208,17 @@ proptest! {
         old in prop_oneof![graphs(2..12, 3, 0.0), graphs(2..12, 3, 0.3)],
         from: usize,
         to: usize,
+        left_out in 0..2usize,
         is_version_one: bool,
     ) {
         let (len, mut new) = (old.0.len(), old.clone());
         let (from, to) = (from % len, to % len);
         if old.0[from].contains(&to) { new.0[from].retain(|&next| next != to) } else { new.0[from].push(to) }
-        let bytes = bytes_of(&Solver::new(old.rules()).tabulate(0..len).outcomes()?);
+        let bytes = bytes_of(&Solver::new(old.rules()).tabulate(left_out..len).outcomes()?);
         let bytes = if is_version_one { as_version_one(&bytes) } else { bytes };
+        Solver::new(old.rules()).tabulate(left_out..len).read_from::<Outcome>(&bytes[..])?;
         let truth = new.fixpoint(Play::Normal);
-        match Solver::new(new.rules()).tabulate(0..len).read_from::<Outcome>(&bytes[..]) {
+        match Solver::new(new.rules()).tabulate(left_out..len).read_from::<Outcome>(&bytes[..]) {
             Ok(table) => prop_assert!(table.iter().all(|(node, outcome)| outcome == truth[node].0)),
             refused => prop_assert!(matches!(problem(refused), FileProblem::OtherRules { .. }), "stale"),
         }
