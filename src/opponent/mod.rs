@@ -14,6 +14,8 @@ use crate::values::Outcome;
 
 /// A random move is one of the first so many, since a position can have billions.
 const MOVES_SEEN: usize = 4096;
+/// A win in one, or one to vary with, is among the first so many moves.
+const MOVES_SEARCHED: usize = 1 << 16;
 /// The random moves that it tries, in search of one that keeps a draw or puts off a loss.
 const TRIES: usize = 8;
 
@@ -29,8 +31,8 @@ const TRIES: usize = 8;
 /// # Ok::<(), impartial::Error>(())
 /// ```
 ///
-/// It varies among equally good moves, and no level misses a win in one move. The same seed and the
-/// same questions give the same moves on every platform.
+/// It varies among equally good moves, and no level misses a win in one among the first 65,536
+/// moves. The same seed and the same questions give the same moves on every platform.
 #[derive(Clone, Debug)]
 pub struct Opponent {
     level: Level,
@@ -82,7 +84,7 @@ impl Opponent {
         let mut wins = source.wins(state)?;
         let outcome = if wins.is_empty() { source.outcome(state)? } else { Some(Outcome::Win) };
         let at_once = if wins.is_empty() && outcome.is_none_or(Outcome::is_win) {
-            wins_in_one(source, state, usize::MAX)?
+            wins_in_one(source, state, MOVES_SEARCHED)?
         } else {
             let winning = wins.iter().map(|(next, _)| next);
             winning.filter(|next| ends_play(source.game(), next)).cloned().collect()
@@ -170,7 +172,9 @@ fn has_move<G: Game>(game: &G, state: &G::State) -> bool {
 /// Whether a winning move to `next` is the winner's last: it leaves no move or, under misère play,
 /// only moves that leave none.
 fn ends_play<G: Game>(game: &G, next: &G::State) -> bool {
-    game.successors(next).all(|reply| !has_move(game, &reply))
+    let mut replies = game.successors(next);
+    replies.by_ref().take(MOVES_SEEN).all(|reply| !has_move(game, &reply))
+        && replies.next().is_none()
 }
 
 /// Those of the first `most` successors that win and end play.

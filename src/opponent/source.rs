@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 
+use super::MOVES_SEARCHED;
 use crate::error::Error;
 use crate::game::Game;
 use crate::solver::Solver;
@@ -9,7 +10,7 @@ use crate::space::Space;
 use crate::table::{Entry, Table};
 #[cfg(feature = "serde")]
 use crate::tablebase::Tablebase;
-use crate::values::{Detail, Outcome, Rating};
+use crate::values::{Detail, Nimber, Outcome, Rating};
 use sealed::{Advice, Wins};
 
 /// A solver is asked for remoteness only where play can reach at most so many moves.
@@ -86,7 +87,10 @@ impl<G: Game> Advice<G> for &mut Solver<G> {
         if is_small(Solver::game(self), state) {
             self.rate_successors(state, Detail::Remoteness).map(winning)
         } else if G::NEVER_REPEATS {
-            Ok(self.winning_successors(state)?.into_iter().map(|next| (next, None)).collect())
+            let has_many = Solver::game(self).successors(state).nth(MOVES_SEARCHED).is_some();
+            let most = if has_many { MOVES_SEARCHED } else { usize::MAX };
+            let wins = self.successors_with_grundy(state, Nimber::ZERO, most)?;
+            Ok(wins.into_iter().map(|next| (next, None)).collect())
         } else {
             Ok(Vec::new())
         }

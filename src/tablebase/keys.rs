@@ -36,7 +36,9 @@ pub(super) fn encode_checked<G: Game<State: Serialize + DeserializeOwned>>(
     key: &mut Vec<u8>,
 ) -> Result<G::State, Error> {
     let copy = encode(state, key).ok().and_then(|()| decode(key)).filter(|copy| copy == state);
-    copy.ok_or_else(|| unfit_for_keys(game, state, "does not come back from postcard's format"))
+    let unfit = || unfit_for_keys(game, state, "does not come back from postcard's format");
+    // The game's own complaint says more.
+    copy.ok_or_else(|| game.validate(state).err().unwrap_or_else(unfit))
 }
 
 pub(super) fn unfit_for_keys<G: Game>(game: &G, state: &G::State, why: &str) -> Error {

@@ -192,6 +192,22 @@ fn it_plays_where_remoteness_does_not_fit() {
 }
 
 #[test]
+fn it_plays_where_the_moves_cannot_be_listed() {
+    let all_but_one = impartial::games::FnGame::new(|&n: &u64| 1.min(n)..n);
+    let boxes = parse("100000000000000000,3");
+    for level in Level::ALL {
+        let mut opponent = Opponent::new(level, 1);
+        assert_eq!(
+            opponent.choose_successor(&mut Solver::new(&all_but_one), &(1 << 60)),
+            Ok(Some(1))
+        );
+        let mut solver = Solver::new(impartial::Ferguson);
+        let next = opponent.choose_successor(&mut solver, &boxes).unwrap().unwrap();
+        assert!(level < Level::Perfect || solver.outcome(&next) == Ok(Outcome::Loss));
+    }
+}
+
+#[test]
 fn a_position_beyond_the_table_is_an_error_at_every_level() {
     let game = Arrows::heap(50, &[-1, -2, -3]);
     let table = Solver::new(&game).tabulate(0..10).outcomes().unwrap();

@@ -60,8 +60,8 @@ fn rules_print_as_a_person_would_say_them() {
         (
             NIM,
             Play::Misere,
-            "a ^ b ^ c == 0, except at (0, 0, 0), (0, 1, 1), (1, 0, 1), (1, 1, 0), \
-             and also at (0, 0, 1), (0, 1, 0), (1, 0, 0), (1, 1, 1)",
+            "a ^ b ^ c == 0, except at (0, 0, 0), (0, 1, 1), (1, 0, 1), (1, 1, 0); \
+             also a loss at (0, 0, 1), (0, 1, 0), (1, 0, 0), (1, 1, 1)",
         ),
         (
             WYTHOFF,
@@ -153,6 +153,35 @@ fn the_rule_of_wythoffs_game_is_the_closed_form_at_any_size() {
         assert_eq!(rule.winning_successors(&[a, b], usize::MAX).unwrap(), known);
         assert!(known.iter().all(|loss| rule.outcome(loss) == Some(Outcome::Loss)));
     }
+}
+
+#[test]
+fn a_solver_answers_where_only_one_order_of_moves_has_a_short_proof() {
+    for (moves, piles) in [
+        ("a, b - 1, c; move to a, b, c - k; move to a - 1, c, c", [100, 5, 10u64.pow(17)]),
+        (
+            "a % 4, b - 4, c; move to a, b, c - k; move to a - 6, max(c, 4), c - 3",
+            [1 << 60, 5, 1 << 59],
+        ),
+    ] {
+        let text = format!("piles a, b, c; move to {moves}");
+        let (game, rule): (PileGame, _) = (parse(&text), rule(&text, Play::Normal));
+        let position = game.position(&piles).unwrap();
+        let solver = || Solver::new(&game).memory_limit(300 << 20);
+        assert_eq!(solver().outcome(&position).ok(), rule.outcome(&piles));
+        let next = solver().winning_successor(&position).unwrap().unwrap();
+        assert_eq!(rule.outcome(&next), Some(Outcome::Loss));
+    }
+}
+
+#[test]
+fn long_periods_print_as_remainders() {
+    let printed = |text| rule(text, Play::Normal).to_string();
+    assert_eq!(printed("piles n; move to n - k if k <= 300"), "a loss exactly when n % 301 == 0");
+    assert_eq!(
+        printed("piles a, b; move to a, b - 5"),
+        "a loss exactly when b % 10 in {0, 1, 2, 3, 4}"
+    );
 }
 
 #[test]

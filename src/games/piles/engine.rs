@@ -13,6 +13,8 @@ use crate::values::{Nimber, Outcome, Play};
 const FIRST_TRY: u64 = 1 << 16;
 /// About the steps in which the search solves one position.
 const STEPS_PER_POSITION: u64 = 16;
+/// So many successors can be searched one by one.
+const FEW_MOVES: usize = 256;
 
 /// Looks for the rule with an effort in proportion to what the search would take.
 ///
@@ -30,11 +32,24 @@ impl RuleEngine {
         Self { notation: Arc::clone(notation), play, rule: None, effort: FIRST_TRY }
     }
 
-    fn rule_for(&mut self, position: &Position, job: &Job) -> Result<Option<&Rule>, Error> {
+    /// Tries for the rule. Where it `may_search`, it stops with the outcome if that is found first.
+    fn prepare(
+        &mut self,
+        position: &Position,
+        may_search: bool,
+        job: &Job,
+    ) -> Result<Option<Outcome>, Error> {
         let Some(sizes) = position.sizes() else { return Ok(None) };
         let times_side = |steps: u64, size: &u64| steps.saturating_mul(size.saturating_add(1));
         let worthwhile = sizes.iter().fold(STEPS_PER_POSITION, times_side).min(MOST_STEPS);
-        while self.rule.is_none() && self.effort <= worthwhile && !self.is_quick(sizes, job)? {
+        while self.rule.is_none() && self.effort <= worthwhile {
+            // The first try is too short to be worth avoiding.
+            if may_search
+                && self.effort > FIRST_TRY
+                && let Some(outcome) = self.quick_outcome(sizes, job)?
+            {
+                return Ok(Some(outcome));
+            }
             match Rule::find(&self.notation, self.play, &mut Meter::new(job, self.effort)) {
                 Ok(rule) => self.rule = job.reserve(rule.bytes()).ok().map(|memory| (rule, memory)),
                 Err(Error::TooLarge(_)) => {}
@@ -43,19 +58,15 @@ impl RuleEngine {
             }
             self.effort = self.effort.saturating_mul(4);
         }
-        Ok(self.rule.as_ref().map(|(rule, _)| rule))
+        Ok(None)
     }
 
-    /// Whether a search ends long before the next try would, as where every move halves a pile.
-    fn is_quick(&self, sizes: &[u64], job: &Job) -> Result<bool, Error> {
-        // The first try is too short to be worth avoiding.
-        if self.effort == FIRST_TRY {
-            return Ok(false);
-        }
+    /// The outcome, if a search ends long before the next try would, as where moves halve a pile.
+    fn quick_outcome(&self, sizes: &[u64], job: &Job) -> Result<Option<Outcome>, Error> {
         let meter = &mut Meter::new(job, self.effort / 8);
         match Search::new(&self.notation, self.play).is_lost(sizes, meter) {
-            Ok(_) => Ok(true),
-            Err(Error::TooLarge(_) | Error::MemoryLimit { .. }) => Ok(false),
+            Ok(is_lost) => Ok(Some(Outcome::loss_if(is_lost))),
+            Err(Error::TooLarge(_) | Error::MemoryLimit { .. }) => Ok(None),
             Err(error) => Err(error),
         }
     }
@@ -63,7 +74,8 @@ impl RuleEngine {
 
 impl Engine<Position> for RuleEngine {
     fn outcome(&mut self, position: &Position, job: &Job) -> Result<Option<Outcome>, Error> {
-        Ok(self.rule_for(position, job)?.and_then(|rule| rule.outcome(position)))
+        let searched = self.prepare(position, true, job)?;
+        Ok(searched.or_else(|| self.rule.as_ref()?.0.outcome(position)))
     }
 
     fn successors_with_grundy(
@@ -76,7 +88,10 @@ impl Engine<Position> for RuleEngine {
         if value != Nimber::ZERO {
             return Ok(None);
         }
-        let Some(rule) = self.rule_for(position, job)? else { return Ok(None) };
+        // Without the rule, the solver asks for the outcome of each successor.
+        let has_few = |sizes| self.notation.successors(sizes).nth(FEW_MOVES).is_none();
+        self.prepare(position, position.sizes().is_some_and(has_few), job)?;
+        let Some((rule, _)) = &self.rule else { return Ok(None) };
         let successors = rule.winning_within(position, at_most, job)?;
         Ok(Some(successors.into_iter().map(Position::new).collect()))
     }

@@ -167,7 +167,7 @@ impl Finder<'_> {
         }
         format!(
             "no rule is proved: periods and automata in {} numerations were tried on the positions \
-             with piles below {}, and {} guesses were refuted; {way_out}",
+             with piles below {} (guesses refuted: {}); {way_out}",
             self.tried.len(),
             self.reach,
             self.refuted.len(),

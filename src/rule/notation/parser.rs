@@ -21,6 +21,9 @@ const COMPARISONS: [(&str, [bool; 3]); 6] = [
 
 const NOT_LINEAR: &str = "only a constant can multiply or divide, and there are no powers; \
      write such a game as a closure, tabulate it and call `guess_rule`";
+const NO_FUNCTION: &str = "the only functions are `min` and `max`; `n / 2` rounds down, \
+     `(n + 1) / 2` rounds up, and `max(a - b, b - a)` is a distance";
+const NO_FRACTION: &str = "there are no fractions; multiply first, as in `2n / 3`";
 pub(super) const TOO_INTRICATE: &str = "this is too intricate; use factors of at most 2^31, \
      and fewer of `or`, `in`, `!=`, `min` and `max`, which may make 1000 cases in all";
 
@@ -194,20 +197,29 @@ impl<'a> Parser<'a> {
         let mut product = self.nested(Self::factor)?;
         loop {
             let (operator, offset) = (self.peek(), self.offset());
-            let follows_number = matches!(self.tokens[self.at - 1].0, Token::Number(_));
+            let before = self.tokens[self.at - 1].0;
+            let follows_number = matches!(before, Token::Number(_));
+            let follows_word = matches!(before, Token::Name(name) if name.chars().count() > 2);
             match operator {
                 Token::Fixed("*" | "/" | "%") => self.at += 1,
                 Token::Fixed("^") => return Err(self.fault(NOT_LINEAR)),
                 Token::Name(_) | Token::Fixed("(" | "min" | "max") if follows_number => {}
+                Token::Fixed("(") if follows_word => return Err(self.fault(NO_FUNCTION)),
                 Token::Fixed("(") => return Err(self.fault(NOT_LINEAR)),
                 Token::Name(name) if self.is_known(name) => return Err(self.fault(NOT_LINEAR)),
                 _ => return Ok(product),
             }
             let next = self.nested(Self::factor)?;
             let divides = matches!(operator, Token::Fixed("/" | "%"));
+            let is_factor = matches!(self.peek(), Token::Name(_) | Token::Fixed("*" | "("));
             let result = match (cases::constant(&product), cases::constant(&next)) {
                 (_, Some(..=0)) if divides => {
                     return Err(fault(self.text, offset, "divide by a number from 1"));
+                }
+                (Some(dividend), Some(divisor))
+                    if operator == Token::Fixed("/") && dividend % divisor != 0 && is_factor =>
+                {
+                    return Err(fault(self.text, offset, NO_FRACTION));
                 }
                 (_, Some(divisor)) if divides => {
                     let quotient = self.new_amount("", offset)?;

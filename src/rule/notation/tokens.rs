@@ -86,6 +86,14 @@ fn first_token(text: &str) -> Result<(Option<Token<'_>>, usize), String> {
         Ok((None, run(|it| it != '\n' && it != '\r').len()))
     } else if first.is_ascii_digit() {
         let digits = run(|it| it.is_ascii_digit() || it == '_');
+        let is_in_other_notation = match text[digits.len()..].as_bytes() {
+            [b'e' | b'E', next, ..] => next.is_ascii_digit(),
+            [b'x' | b'b' | b'o', next, ..] => digits == "0" && next.is_ascii_hexdigit(),
+            _ => false,
+        };
+        if is_in_other_notation {
+            return Err("write the number in plain digits, such as 1000 or 1_000".into());
+        }
         let number = digits.replace('_', "").parse();
         let number = number.map_err(|_| format!("write a number of at most {}", i64::MAX))?;
         Ok((Some(Token::Number(number)), digits.len()))

@@ -9,7 +9,9 @@ use crate::rule::text::joined;
 const LONGEST_LIST: usize = 4;
 /// The same for the remainders of a game's only pile, where the list is the whole rule.
 const MOST_REMAINDERS: usize = 24;
-const LARGEST_MODULUS: u64 = 256;
+/// The same for the remainders of one pile among several.
+const MOST_OWN_REMAINDERS: usize = 8;
+const LARGEST_MODULUS: u64 = 1024;
 
 /// A condition on the piles.
 #[derive(Clone)]
@@ -127,12 +129,13 @@ pub(super) fn common_to(losses: &[&Sizes], piles: usize, reach: u64) -> Vec<Clau
             clauses.push(clause);
         }
     }
-    let most_remainders = if piles == 1 { MOST_REMAINDERS } else { LONGEST_LIST };
+    let own_remainders = if piles == 1 { MOST_REMAINDERS } else { MOST_OWN_REMAINDERS };
     for modulus in 2..=(reach / 2).min(LARGEST_MODULUS) as i64 {
         for (at, (factors, values)) in sums.iter().enumerate() {
             // A single pile may have a few small sizes that break its pattern.
             let regular_from = if at < piles { values.last().unwrap_or(&0) / 4 } else { i64::MIN };
-            if let Some(test) = leaves(values, regular_from, modulus, most_remainders) {
+            let most = if at < piles { own_remainders } else { LONGEST_LIST };
+            if let Some(test) = leaves(values, regular_from, modulus, most) {
                 clauses.push(Clause::Sum(factors.clone(), test));
             }
         }

@@ -151,7 +151,7 @@ impl Formula {
             text += &format!(", except at {}", listed(&self.except));
         }
         if !self.also.is_empty() {
-            text += &format!(", and also at {}", listed(&self.also));
+            text += &format!("; also a loss at {}", listed(&self.also));
         }
         text
     }
