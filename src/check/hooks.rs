@@ -1,6 +1,6 @@
 //! Holding the hooks of [`Game`] against its `successors`.
 
-use std::fmt::Debug;
+use std::fmt::Display;
 
 use super::fault::{Hook, HookFault};
 use super::reach::Reach;
@@ -46,14 +46,14 @@ impl From<Error> for Stop {
     }
 }
 
-pub(super) fn agree<T: PartialEq + Debug>(
+pub(super) fn agree<T: PartialEq + Display>(
     hook: Hook,
     what: &str,
     said: Option<T>,
     truth: T,
 ) -> Result<(), Stop> {
     let Some(said) = said.filter(|said| *said != truth) else { return Ok(()) };
-    let detail = format_args!("it gives {what} {said:?}, but the rules give {truth:?}");
+    let detail = format_args!("it gives {what} {said}, but the rules give {truth}");
     Err(Stop::Unsound(hook, abridged(detail)))
 }
 
@@ -122,8 +122,9 @@ impl<G: Game> Audit<'_, G> {
                 Some(said.outcome()),
                 verdict.outcome(),
             )?;
-            let said = Some(said.remoteness());
-            agree(Hook::Canonical, "a position with remoteness", said, verdict.remoteness())?;
+            if let Some(moves) = verdict.remoteness() {
+                agree(Hook::Canonical, "a position with remoteness", said.remoteness(), moves)?;
+            }
             agree(
                 Hook::Canonical,
                 "a position with value",
@@ -141,7 +142,9 @@ impl<G: Game> Audit<'_, G> {
         if let Some(components) = hooks.game.components(state) {
             let said = self.sums.profile(&components.collect(), job)?;
             let truth = self.sums.profile(&vec![state.clone()], job)?;
-            agree(Hook::Components, "a sum with", Some(said), truth)?;
+            for (said, truth) in said.into_iter().zip(truth) {
+                agree(Hook::Components, "a sum with", Some(said), truth)?;
+            }
         }
         Ok(())
     }
@@ -149,7 +152,12 @@ impl<G: Game> Audit<'_, G> {
     fn theorems(&mut self, state: &G::State) -> Result<(), Stop> {
         let (hooks, value) = (self.hooked.rules, self.plain.value(state)?);
         agree(Hook::KnownOutcome, "outcome", hooks.stated_outcome(state), value.outcome())?;
-        agree(Hook::KnownGrundy, "value", hooks.stated_grundy(state).map(Some), value.finite())?;
+        agree(
+            Hook::KnownGrundy,
+            "value",
+            hooks.stated_grundy(state).map(SmithValue::from),
+            value.clone(),
+        )?;
         for asked in values_to_ask(&value) {
             if let Some(mut listed) = hooks.known_successors(state, asked) {
                 self.same_successors(Hook::KnownSuccessors, state, asked, &mut listed)?;
@@ -166,14 +174,19 @@ impl<G: Game> Audit<'_, G> {
         let said = unless_cyclic(self.hooked.ask_engine(|it, job| it.outcome(state, job)))?;
         agree(Hook::Engine, "outcome", said.flatten(), value.outcome())?;
         let said = unless_cyclic(self.hooked.ask_engine(|it, job| it.grundy(state, job)))?;
-        agree(Hook::Engine, "value", said.flatten().map(Some), value.finite())?;
+        agree(Hook::Engine, "value", said.flatten().map(SmithValue::from), value.clone())?;
         if self.hooked.rules.play == Play::Normal {
             let said = unless_cyclic(self.hooked.ask_engine(|it, job| it.smith_value(state, job)))?;
             agree(Hook::Engine, "Smith value", said.flatten().as_ref(), &value)?;
         }
         let known = self.hooked.ask_engine(|it, job| it.known(state, job))?.unwrap_or_default();
         agree(Hook::Engine, "as known the outcome", known.outcome(), value.outcome())?;
-        agree(Hook::Engine, "as known the value", known.value().map(Some), value.finite())?;
+        agree(
+            Hook::Engine,
+            "as known the value",
+            known.value().map(SmithValue::from),
+            value.clone(),
+        )?;
         for asked in values_to_ask(&value) {
             let listed = self.hooked.ask_engine(|engine, job| {
                 engine.successors_with_grundy(state, asked, usize::MAX, job)
@@ -210,10 +223,11 @@ impl<G: Game> Audit<'_, G> {
             return Ok(());
         }
         let game = self.plain.rules.game;
-        let text =
-            |states: &[G::State]| Vec::from_iter(states.iter().map(|it| position_text(game, it)));
+        let text = |states: &[G::State]| {
+            Vec::from_iter(states.iter().map(|it| position_text(game, it))).join("; ")
+        };
         let detail = format_args!(
-            "it gives {what} {:?}, but the rules give {:?}",
+            "it gives {what} [{}], but the rules give [{}]",
             text(&listed),
             text(truth)
         );

@@ -39,8 +39,11 @@ impl<G: NamedMoves> Audit<'_, G> {
         self.same_set(Hook::Moves, "moves to", &mut all.iter().cloned(), &successors)?;
         for (chosen, next) in game.moves(state).zip(&all) {
             self.plain.job.check()?;
-            let listed = game.apply_listed(state, &chosen).ok();
-            agree(Hook::Moves, "by `apply_listed`", Some(listed.as_ref()), Some(next))?;
+            if game.apply_listed(state, &chosen).ok().as_ref() != Some(next) {
+                let detail =
+                    format_args!("`apply_listed` and `apply` differ on the move {chosen:?}");
+                return Err(Stop::Unsound(Hook::Moves, abridged(detail)));
+            }
             let leads_there = |chosen| game.apply(state, &chosen).is_ok_and(|to| to == *next);
             if !game.moves_toward(state, next).any(leads_there) {
                 let detail = format_args!("`moves_toward` misses the move {chosen:?}");

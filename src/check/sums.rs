@@ -1,5 +1,7 @@
 //! Solving sums of positions from the rules alone, to hold components against.
 
+use std::fmt;
+
 use crate::control::{Job, allocation_bytes};
 use crate::error::{Error, unless_cyclic};
 use crate::game::Game;
@@ -26,11 +28,25 @@ impl<G: Game> Game for SideBySide<'_, G> {
 }
 
 /// What two positions share if they are the same game.
-#[derive(Debug, PartialEq)]
+#[derive(PartialEq)]
 pub(super) struct Profile {
     play: Play,
     value: Option<Nimber>,
     remoteness: Option<u64>,
+}
+
+impl fmt::Display for Profile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let play = if self.play == Play::Misere { "misère " } else { "" };
+        match self.value {
+            Some(value) => write!(f, "{play}value {value}")?,
+            None => write!(f, "an infinite {play}value")?,
+        }
+        match self.remoteness {
+            Some(moves) => write!(f, " and remoteness {moves}"),
+            None => f.write_str(" and a draw"),
+        }
+    }
 }
 
 pub(super) struct Sums<'a, G: Game>([(Play, Solver<SideBySide<'a, G>>); 2]);

@@ -15,7 +15,7 @@ use crate::control::{Job, Limits};
 use crate::game::Game;
 use crate::values::Outcome;
 
-/// About how many moves from the ends of play go into a game's fingerprint.
+/// About how many moves go into a game's fingerprint, from each end of the covered positions.
 const MOVES_PROBED: usize = 256;
 /// The verdicts on this many games are kept.
 const MOST_VERDICTS: usize = 1024;
@@ -155,21 +155,23 @@ impl<State: Clone + Eq + Hash> Quotient<State> {
         verdict
     }
 
-    /// Tells the games of one run apart: by code, address and name, and by the moves near the end
-    /// of play. `None` if the game refuses a covered position.
+    /// Tells the games of one run apart: by code, address and name, and by the moves of the least
+    /// and the greatest positions. `None` if the game refuses a covered position.
     fn fingerprint<G: Game<State = State>>(&self, game: &G) -> Option<u64> {
         let hasher = self.heaps.hasher();
         let code = Self::holds_for::<G> as fn(_, _) -> _ as usize;
         let mut fingerprint = hasher.hash_one((code, std::ptr::from_ref(game), game.rules_id()));
-        let mut probed = 0;
-        for (number, heap) in self.heaps.iter().enumerate() {
-            if number + probed >= MOVES_PROBED {
-                break;
-            }
-            game.validate(heap).ok()?;
-            // A sum, since the order of the moves may change from call to call.
-            for next in game.successors(heap).take(16 * MOVES_PROBED) {
-                fingerprint = fingerprint.wrapping_add(hasher.hash_one((number, next)));
+        for is_from_the_top in [false, true] {
+            let (mut numbers, mut probed) = (0..self.heaps.len(), 0);
+            while probed < MOVES_PROBED {
+                let number = if is_from_the_top { numbers.next_back() } else { numbers.next() };
+                let Some(number) = number else { break };
+                game.validate(&self.heaps[number]).ok()?;
+                // A sum, since the order of the moves may change from call to call.
+                for next in game.successors(&self.heaps[number]).take(16 * MOVES_PROBED) {
+                    fingerprint = fingerprint.wrapping_add(hasher.hash_one((number, next)));
+                    probed += 1;
+                }
                 probed += 1;
             }
         }

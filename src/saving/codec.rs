@@ -46,7 +46,7 @@ pub(super) fn check_type<S: DeserializeOwned>() -> Result<(), Error> {
     let mut results = probes.map(|probe| postcard::take_from_bytes::<S>(&probe).err());
     if results.any(|error| error == Some(postcard::Error::WontImplement)) {
         let name = std::any::type_name::<S>();
-        return Err(Error::InvalidPosition(format!(
+        return Err(Error::InvalidRules(format!(
             "a {name} could not be read back from a file; {WAY_OUT}"
         )));
     }

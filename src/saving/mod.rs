@@ -32,7 +32,7 @@ use crate::solver::{Checkpoint, Knowledge, Solver};
 ///
 /// - [`Error::TableFile`], if the file is damaged, is in use as another solver's checkpoint, or is
 ///   for another game, other rules or the other convention.
-/// - [`Error::InvalidPosition`], if positions of this type could not be read back.
+/// - [`Error::InvalidRules`], if positions of this type could not be read back.
 /// - [`Error::Io`], or the error of a limit.
 impl<G: Game<State: serde::Serialize + serde::de::DeserializeOwned>> Solver<G> {
     /// Writes all that the solver knows to `path`, and keeps the facts of a file that is there.

@@ -112,7 +112,7 @@ impl<G: Game> Checkpoint<G> {
     ) -> Result<(), Error> {
         let has_worked = std::mem::take(&mut self.unsaved) >= SHORTEST_INTERVAL;
         if has_worked || job.positions() > 0 {
-            self.save(rules, Some(knowledge), job)?;
+            self.save(rules, Some(knowledge), job).map_err(as_failed_save)?;
         }
         Ok(())
     }
@@ -128,4 +128,15 @@ impl<G: Game> Checkpoint<G> {
         let job = job.unstoppable();
         self.journal.append(&|destination| (self.write)(rules, knowledge, destination, &job))
     }
+}
+
+/// The caller asked a question, and would not expect an error about a file.
+fn as_failed_save(mut error: Error) -> Error {
+    if let Error::Io { message, .. } = &mut error {
+        *message = format!(
+            "the checkpoint could not be saved: {message}; the solver has kept its work, so ask \
+             again for the answer, and make the path writable for the next save"
+        );
+    }
+    error
 }

@@ -87,11 +87,7 @@ impl<'a, G: Game> Query<'a, G> {
             return Ok(value);
         }
         let value = match self.ask_engine(|engine, job| engine.grundy(state, job)) {
-            // A theorem's value can be too large for a fact, and costs nothing to find again.
-            Ok(Some(value)) if value.get() > Fact::PAYLOAD => return Ok(value),
-            Ok(Some(value)) => {
-                return self.keep_answer(state, Fact::of_value(value)).map(|()| value);
-            }
+            Ok(Some(value)) => return self.keep_value(state, value).map(|()| value),
             Ok(None) => self.plan(state, |plan, root| plan.finite_value(root))?,
             // The value may be finite all the same.
             Err(cycle @ Error::Cycle { .. }) => return self.value(state)?.finite().ok_or(cycle),
@@ -150,12 +146,19 @@ impl<'a, G: Game> Query<'a, G> {
         if let Some(value) = self.closed_form(self.rules.known_grundy(state)) {
             return Ok(Some(value.into()));
         }
+        if let Some(value) = self.kept_answer(state)?.and_then(Fact::value) {
+            return Ok(Some(value.into()));
+        }
         let play = self.rules.play;
         let asked = self.ask_engine(|engine, job| match play {
             Play::Normal => engine.smith_value(state, job),
             Play::Misere => Ok(engine.grundy(state, job)?.map(SmithValue::Finite)),
         });
-        Ok(unless_cyclic(asked)?.flatten())
+        let value = unless_cyclic(asked)?.flatten();
+        if let Some(finite) = value.as_ref().and_then(SmithValue::finite) {
+            self.keep_value(state, finite)?;
+        }
+        Ok(value)
     }
 
     /// Many engines save nothing of their own, so with a checkpoint their answers become facts.
@@ -164,6 +167,14 @@ impl<'a, G: Game> Query<'a, G> {
             return Ok(());
         }
         self.with_plan(state, &mut |plan| plan.keep(0, fact))
+    }
+
+    fn keep_value(&mut self, state: &G::State, value: Nimber) -> Result<(), Error> {
+        // A theorem's value can be too large for a fact, and costs nothing to find again.
+        if value.get() > Fact::PAYLOAD {
+            return Ok(());
+        }
+        self.keep_answer(state, Fact::of_value(value))
     }
 
     /// A fact that spares the engine its work, such as one from a file.

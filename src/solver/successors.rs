@@ -9,6 +9,8 @@ use crate::values::{Detail, Nimber, Outcome, Rating};
 
 /// A position may have more moves than can be listed, so what would list them all stops at this many.
 const CONSIDERED: usize = 4096;
+/// A checkpoint keeps what an engine says of the successors, if they are no more than this.
+const MOST_KEPT: usize = 1 << 16;
 
 type Test<'t, 'a, G> =
     &'t mut dyn FnMut(&mut Query<'a, G>, &<G as Game>::State) -> Result<bool, Error>;
@@ -65,16 +67,21 @@ impl<'a, G: Game> Query<'a, G> {
             self.job.admit(listed.size_hint().0.min(at_most) as u64, 2 * size_of::<G::State>())?;
             return self.select(&mut listed, at_most, &mut |_, _| Ok(true));
         }
-        if self.knowledge.engine.is_some() && !rules.nearest_first {
-            let is_kept = self.keeps_answers && value == Nimber::ZERO && at_most == usize::MAX;
+        if let Some(engine) = self.knowledge.engine.as_ref().filter(|_| !rules.nearest_first) {
+            let is_kept = self.keeps_answers && value == Nimber::ZERO && !engine.merges_on_load();
             if !(is_kept && self.has_kept_successors(state)?) {
-                let asked = self
-                    .ask_engine(|it, job| it.successors_with_grundy(state, value, at_most, job));
-                if let Some(mut found) = unless_cyclic(asked)?.flatten() {
-                    found.truncate(at_most);
-                    if !(is_kept && self.keep_successors(state, &found)?) {
+                // Only the whole list tells the outcome of every successor.
+                let is_kept = is_kept && self.can_keep_successors(state);
+                let asked = if is_kept { usize::MAX } else { at_most };
+                let asked =
+                    self.ask_engine(|it, job| it.successors_with_grundy(state, value, asked, job));
+                match unless_cyclic(asked)?.flatten() {
+                    Some(lost) if is_kept => self.keep_successors(state, &lost)?,
+                    Some(mut found) => {
+                        found.truncate(at_most);
                         return Ok(found);
                     }
+                    None => {}
                 }
             }
         }
@@ -91,17 +98,18 @@ impl<'a, G: Game> Query<'a, G> {
         Ok(self.select(successors, 1, is_open)?.is_empty())
     }
 
-    /// Makes facts of an engine's list of all the winning successors, and says whether it could.
-    fn keep_successors(&mut self, state: &G::State, lost: &[G::State]) -> Result<bool, Error> {
-        let game = self.rules.game;
-        // Without draws the others are won.
-        if !G::NEVER_REPEATS || game.successors(state).nth(CONSIDERED).is_some() {
-            return Ok(false);
-        }
-        for next in game.successors(state) {
+    /// Whether a list of the lost successors settles them all, since there is no draw, and they
+    /// are few enough to store.
+    fn can_keep_successors(&self, state: &G::State) -> bool {
+        G::NEVER_REPEATS && self.rules.game.successors(state).nth(MOST_KEPT).is_none()
+    }
+
+    /// Makes facts of an engine's list of all the lost successors.
+    fn keep_successors(&mut self, state: &G::State, lost: &[G::State]) -> Result<(), Error> {
+        for next in self.rules.game.successors(state) {
             self.keep_answer(&next, Fact::of_outcome(Outcome::loss_if(lost.contains(&next))))?;
         }
-        Ok(true)
+        Ok(())
     }
 
     /// A winning successor. Following these ends the game, whichever solver gives each.

@@ -194,7 +194,7 @@ fn what_is_wrong_or_ambiguous_is_refused_with_its_line() {
         ("Bo\nCy", 1, "ambiguous"),
         ("p edge 3 1\ne 0 1", 2, "no vertex 0"),
         ("p edge 3 1\ne 1 4", 2, "no vertex 4"),
-        ("c\np edge 3 3\ne 1 2", 2, "1 edges follow"),
+        ("c\np edge 3 3\ne 1 2", 2, "follow number 1"),
         ("DQc\nDQcc", 2, "complete"),
         (":Fa@x^\n;x^", 2, "incremental"),
         ("graph {\na -> b\n}", 2, "needs --"),
@@ -204,7 +204,7 @@ fn what_is_wrong_or_ambiguous_is_refused_with_its_line() {
         (&format!("graph {}", "{".repeat(100_000)), 1, "levels"),
         ("%%MatrixMarket matrix array real general\n1 1\n0", 1, "coordinate"),
         ("%%MatrixMarket matrix coordinate pattern general\n2 3 0", 2, "square"),
-        ("%%MatrixMarket matrix coordinate pattern general\n2 2 2\n1 2", 2, "1 edges follow"),
+        ("%%MatrixMarket matrix coordinate pattern general\n2 2 2\n1 2", 2, "follow number 1"),
         ("0\0 \x001\0", 1, "UTF-8"),
     ] {
         let message = text.parse::<EdgeList>().unwrap_err().to_string();

@@ -320,6 +320,29 @@ fn a_checkpoint_keeps_the_answers_of_an_engine_that_saves_nothing() {
 }
 
 #[test]
+fn a_checkpoint_keeps_an_engines_winning_moves() {
+    fn assert_kept<G>(game: G, play: Play, state: G::State)
+    where
+        G: impartial::NamedMoves<State: Serialize + DeserializeOwned, Move: PartialEq> + Clone,
+    {
+        let (_folder, path) = scratch();
+        let mut plain = Solver::new(game.clone()).play(play);
+        let (one, all) = (plain.winning_move(&state), plain.winning_moves(&state));
+        for is_first in [true, false] {
+            let mut solver = Solver::new(game.clone()).play(play);
+            solver.checkpoint(&path, HOUR).unwrap();
+            assert_eq!(solver.winning_move(&state), one);
+            assert_eq!(solver.stats().positions > 0, is_first);
+            assert_eq!(solver.winning_moves(&state), all);
+            assert!(is_first || solver.stats().positions == 0);
+        }
+    }
+    assert_kept(Chomp, Play::Normal, parse("8x10"));
+    assert_kept(impartial::games::GrundysGame, Play::Normal, parse("9000"));
+    assert_kept(impartial::games::Octal::kayles(), Play::Misere, parse("40+30"));
+}
+
+#[test]
 fn a_table_saves_what_it_searches() {
     let (_folder, path) = scratch();
     let mut solver = chains();
@@ -355,7 +378,7 @@ fn a_state_that_could_not_be_loaded_is_refused_before_any_work() {
 
     let (_folder, path) = scratch();
     let mut solver = Solver::new(impartial::games::FnGame::new(|_: &Tagged| None));
-    assert!(matches!(solver.checkpoint(&path, HOUR), Err(Error::InvalidPosition(_))));
-    assert!(matches!(solver.save(&path), Err(Error::InvalidPosition(_))));
+    assert!(matches!(solver.checkpoint(&path, HOUR), Err(Error::InvalidRules(_))));
+    assert!(matches!(solver.save(&path), Err(Error::InvalidRules(_))));
     assert!(!path.exists());
 }

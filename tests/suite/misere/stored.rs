@@ -7,6 +7,7 @@ use impartial::{Outcome, Solver};
 use proptest::prelude::*;
 
 use super::quotient_to;
+use crate::graphs::take;
 use crate::support::seeded;
 
 const NIM_TO_3: &str = include_str!("../../data/nim_quotient_v1.json");
@@ -32,6 +33,15 @@ fn the_stored_sample_answers_only_for_its_own_game() {
         let changed = read(&NIM_TO_3.replace("[1,4]", losses)).unwrap();
         assert_eq!(changed.outcome(&Nim, &heaps), None);
     }
+}
+
+#[test]
+fn a_game_in_the_place_of_another_is_told_apart() {
+    let mut game = take(&[1, 2]);
+    let quotient = Solver::new(&game).misere_quotient([400]).unwrap();
+    assert_eq!(quotient.outcome(&game, [&301]), Some(Outcome::Loss));
+    game = take(&[1, 2, 300]);
+    assert_eq!(quotient.outcome(&game, [&301]), None);
 }
 
 #[test]

@@ -24,7 +24,9 @@ fn edge(line: Line<'_>, from: &str, to: &str, count: u64) -> Result<Edge, Error>
 }
 
 fn miscount(counts: Line<'_>, listed: u64) -> Error {
-    counts.reject(format_args!("{listed} edges follow; restore the file, or correct the count"))
+    counts.reject(format_args!(
+        "the edges that follow number {listed}; restore the file, or correct the count"
+    ))
 }
 
 fn dimacs_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
