@@ -86,7 +86,7 @@ fn first_token(text: &str) -> Result<(Option<Token<'_>>, usize), String> {
         Ok((None, run(|it| it != '\n' && it != '\r').len()))
     } else if first.is_ascii_digit() {
         let digits = run(|it| it.is_ascii_digit() || it == '_');
-        let is_in_other_notation = match text[digits.len()..].as_bytes() {
+        let is_in_other_notation = match &text.as_bytes()[digits.len()..] {
             [b'e' | b'E', next, ..] => next.is_ascii_digit(),
             [b'x' | b'b' | b'o', next, ..] => digits == "0" && next.is_ascii_hexdigit(),
             _ => false,
