@@ -202,16 +202,22 @@ fn forgetting_changes_no_answer() {
     let graph = Edges((0..3000).map(targets).collect());
     let values = graph.values(Play::Normal);
     let mut solver = Solver::new(graph.rules()).limits(limits(true).forget_when_full(true));
+    // One thread fills it, since what several leave behind depends on their timing.
+    solver.change_limits(|limits| limits.threads(1));
     solver.grundy(&2999).unwrap();
     let full = solver.stats().memory;
+    let mut has_forgotten = false;
     for node in (0..3000).step_by(7) {
-        // Below what it holds, so that each new fact makes it forget.
-        solver.change_limits(|limits| limits.memory_limit(full + full / 32 + 100_000 * (node % 2)));
-        assert_eq!(solver.grundy(&node).ok().map(Nimber::get), values[node]);
+        // For an even node, so near what it held that a new fact makes it forget.
+        let limit = full + full / 32 + 100_000 * (node % 2);
+        solver.change_limits(|limits| limits.threads(3).memory_limit(limit));
+        assert_eq!(Some(solver.grundy(&node).unwrap().get()), values[node]);
         let lost =
             BTreeSet::from_iter(graph.0[node].iter().filter(|&&next| values[next] == Some(0)));
         assert_eq!(BTreeSet::from_iter(&solver.winning_successors(&node).unwrap()), lost);
+        has_forgotten |= solver.stats().memory < full * 3 / 4;
     }
+    assert!(has_forgotten);
 }
 
 #[test]
