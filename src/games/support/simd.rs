@@ -21,3 +21,18 @@ macro_rules! with_simd {
     }};
 }
 pub(crate) use with_simd;
+
+/// As [`with_simd`], with a third copy for AVX-512, for the few loops that gain from it.
+macro_rules! with_widest_simd {
+    ($simd:pat => $work:expr) => {{
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+        let result = match fearless_simd::Level::new().as_avx512() {
+            Some(avx512 @ $simd) => fearless_simd::Simd::vectorize(avx512, #[inline(always)] || $work),
+            None => with_simd!($simd => $work),
+        };
+        #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+        let result = with_simd!($simd => $work);
+        result
+    }};
+}
+pub(crate) use with_widest_simd;

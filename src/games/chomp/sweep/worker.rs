@@ -14,7 +14,7 @@ use super::losses::{Losses, Marker};
 use super::ranking::Block;
 use crate::control::{Job, Reservation};
 use crate::error::Error;
-use crate::games::support::simd::with_simd;
+use crate::games::support::simd::{with_simd, with_widest_simd};
 use crate::values::Play;
 
 /// Lists are marked into this many bits at a time, which stay in the cache.
@@ -143,7 +143,7 @@ impl Worker {
     ) -> Result<usize, Error> {
         let Task { sweep: Sweep { ranking, .. }, index, chunk, job, .. } = *task;
         let mut wins =
-            with_simd!(simd => inheritance.enter(simd, ranking, index, (place, band), job))?;
+            with_widest_simd!(simd => inheritance.enter(simd, ranking, index, (place, band), job))?;
         let end = if let Some(list) = listed {
             self.losses.truncate(found);
             for rank in list.ranks_from(band.ranks.start).take_while(|&rank| rank < band.ranks.end)
@@ -153,7 +153,7 @@ impl Worker {
             self.losses.len()
         } else {
             bits::copy(&mut self.won, &wins, band.ranks.len(), job)?;
-            with_simd!(simd => task.rule_out(simd, band.ranks.clone(), &mut self.won))?;
+            with_widest_simd!(simd => task.rule_out(simd, band.ranks.clone(), &mut self.won))?;
             let block = Block { bound: band.lengths.end - 1, ..chunk.block };
             let from = (band.ranks.len() < chunk.len).then_some(band.lengths.start);
             let end = self.run_kernel(task, leaves, block, from, found)?;
@@ -174,7 +174,7 @@ impl Worker {
     ) -> Result<usize, Error> {
         let (Self { won, levels, losses, memory, .. }, ranking, job) =
             (self, &task.sweep.ranking, task.job);
-        with_simd!(simd => {
+        with_widest_simd!(simd => {
             Kernel { simd, ranking, leaves, won, levels, losses, found, memory, job }.solve(block, from)
         })
     }
