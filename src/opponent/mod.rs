@@ -10,7 +10,7 @@ use source::sealed::Advice;
 
 use crate::error::Error;
 use crate::game::{Game, NamedMoves, position_text};
-use crate::values::Outcome;
+use crate::values::{Outcome, Play};
 
 /// A random move is one of the first so many, since a position can have billions.
 const MOVES_SEEN: usize = 4096;
@@ -83,11 +83,12 @@ impl Opponent {
         source.game().validate(state)?;
         let mut wins = source.wins(state)?;
         let outcome = if wins.is_empty() { source.outcome(state)? } else { Some(Outcome::Win) };
+        let (game, play) = (source.game(), source.convention());
         let at_once = if wins.is_empty() && outcome.is_none_or(Outcome::is_win) {
-            wins_in_one(source, state, MOVES_SEARCHED)?
+            wins_in_one(game, play, state, MOVES_SEARCHED)
         } else {
             let winning = wins.iter().map(|(next, _)| next);
-            winning.filter(|next| ends_play(source.game(), next)).cloned().collect()
+            winning.filter(|next| is_lost_at_once(game, play, next)).cloned().collect()
         };
         if !at_once.is_empty() {
             return Ok(self.pick(at_once));
@@ -134,8 +135,8 @@ impl Opponent {
             let holds = match outcome {
                 Outcome::Draw => source.outcome(&next)? == Some(Outcome::Draw),
                 _ => {
-                    has_move(source.game(), &next)
-                        && wins_in_one(source, &next, MOVES_SEEN)?.is_empty()
+                    let (game, play) = (source.game(), source.convention());
+                    has_move(game, &next) && wins_in_one(game, play, &next, MOVES_SEEN).is_empty()
                 }
             };
             if holds {
@@ -169,28 +170,19 @@ fn has_move<G: Game>(game: &G, state: &G::State) -> bool {
     game.successors(state).next().is_some()
 }
 
-/// Whether a winning move to `next` is the winner's last: it leaves no move or, under misère play,
-/// only moves that leave none.
-fn ends_play<G: Game>(game: &G, next: &G::State) -> bool {
-    let mut replies = game.successors(next);
-    replies.by_ref().take(MOVES_SEEN).all(|reply| !has_move(game, &reply))
+/// Whether `state` has no move or, under misère play, only moves that leave none.
+fn is_lost_at_once<G: Game>(game: &G, play: Play, state: &G::State) -> bool {
+    if !has_move(game, state) {
+        return play == Play::Normal;
+    }
+    let mut replies = game.successors(state);
+    play == Play::Misere
+        && replies.by_ref().take(MOVES_SEEN).all(|reply| !has_move(game, &reply))
         && replies.next().is_none()
 }
 
-/// Those of the first `most` successors that win and end play.
-fn wins_in_one<G: Game>(
-    source: &mut dyn Advice<G>,
-    state: &G::State,
-    most: usize,
-) -> Result<Vec<G::State>, Error> {
-    let game = source.game();
-    let ending: Vec<G::State> =
-        game.successors(state).take(most).filter(|next| ends_play(game, next)).collect();
-    let mut winning = Vec::new();
-    for next in ending {
-        if source.outcome(&next)? == Some(Outcome::Loss) {
-            winning.push(next);
-        }
-    }
-    Ok(winning)
+/// Those of the first `most` successors that win and end play. The rules alone tell, since a table
+/// or a tablebase may not hold them.
+fn wins_in_one<G: Game>(game: &G, play: Play, state: &G::State, most: usize) -> Vec<G::State> {
+    game.successors(state).take(most).filter(|next| is_lost_at_once(game, play, next)).collect()
 }

@@ -10,7 +10,7 @@ use crate::space::Space;
 use crate::table::{Entry, Table};
 #[cfg(feature = "serde")]
 use crate::tablebase::Tablebase;
-use crate::values::{Detail, Nimber, Outcome, Rating};
+use crate::values::{Detail, Nimber, Outcome, Play, Rating};
 use sealed::{Advice, Wins};
 
 /// A solver is asked for remoteness only where play can reach at most so many moves.
@@ -24,7 +24,7 @@ const SMALL_GAME: usize = 1 << 15;
 pub trait Source<G: Game>: Advice<G> {}
 
 pub(super) mod sealed {
-    use super::{Error, Game, Outcome};
+    use super::{Error, Game, Outcome, Play};
 
     /// Winning successors, each with its remoteness if that is known.
     pub type Wins<S> = Vec<(S, Option<u64>)>;
@@ -32,13 +32,15 @@ pub(super) mod sealed {
     pub trait Advice<G: Game> {
         fn game(&self) -> &G;
 
+        fn convention(&self) -> Play;
+
         fn never_repeats(&self) -> bool {
             G::NEVER_REPEATS
         }
 
         fn outcome(&mut self, state: &G::State) -> Result<Option<Outcome>, Error>;
 
-        /// All that it knows of. None, where it cannot list them or the list would be of no use.
+        /// None, where it cannot tell who wins some successor or the list would be of no use.
         fn wins(&mut self, state: &G::State) -> Result<Wins<G::State>, Error>;
 
         /// A move that keeps the outcome. Following these throughout ends a won game.
@@ -79,6 +81,10 @@ impl<G: Game> Advice<G> for &mut Solver<G> {
         Solver::game(self)
     }
 
+    fn convention(&self) -> Play {
+        Solver::convention(self)
+    }
+
     fn outcome(&mut self, state: &G::State) -> Result<Option<Outcome>, Error> {
         Solver::outcome(self, state).map(Some)
     }
@@ -106,6 +112,10 @@ impl<G: Game, S: Space<State = G::State>, E: Entry> Source<G> for (&Table<S, E>,
 impl<G: Game, S: Space<State = G::State>, E: Entry> Advice<G> for (&Table<S, E>, &G) {
     fn game(&self) -> &G {
         self.1
+    }
+
+    fn convention(&self) -> Play {
+        self.0.convention()
     }
 
     fn outcome(&mut self, state: &G::State) -> Result<Option<Outcome>, Error> {
@@ -136,6 +146,10 @@ where
 {
     fn game(&self) -> &G {
         self.1
+    }
+
+    fn convention(&self) -> Play {
+        self.0.convention()
     }
 
     fn never_repeats(&self) -> bool {

@@ -102,6 +102,10 @@ impl<G: Game> Solver<G> {
         self
     }
 
+    pub(crate) fn convention(&self) -> Play {
+        self.session.settings.play
+    }
+
     /// With `false`, answers come from [`Game::successors`] alone and no hook is trusted.
     /// A change makes the solver forget what it knew.
     #[must_use]

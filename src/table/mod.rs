@@ -33,7 +33,7 @@ use contents::Contents;
 pub use tabulation::Tabulation;
 
 use crate::space::Space;
-use crate::values::Outcome;
+use crate::values::{Outcome, Play};
 
 /// One answer for each position of a space. It needs no solver, and threads can share it.
 ///
@@ -102,6 +102,10 @@ impl<S: Space, E: Entry> Table<S, E> {
     #[inline]
     fn index_of(&self, state: &S::State) -> Option<usize> {
         self.space.index_of(state).filter(|&index| index < self.len())
+    }
+
+    pub(crate) fn convention(&self) -> Play {
+        self.contents.play
     }
 }
 

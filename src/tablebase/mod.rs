@@ -172,7 +172,8 @@ impl<S: Serialize + DeserializeOwned> Tablebase<S> {
         }
     }
 
-    /// The successors that are known to win, each with its remoteness if the game has cycles.
+    /// The successors that win, each with its remoteness if the game has cycles. None, if it cannot
+    /// tell who wins some successor.
     pub(crate) fn known_wins<G: Game<State = S>>(
         &self,
         game: &G,
@@ -180,7 +181,8 @@ impl<S: Serialize + DeserializeOwned> Tablebase<S> {
     ) -> Result<Vec<(S, Option<u64>)>, Error> {
         let mut wins = Vec::new();
         for (next, fact) in Probe::new(self, game).successors(state)? {
-            if let Some(Fact { outcome: Outcome::Loss, remoteness }) = fact {
+            let Some(Fact { outcome, remoteness }) = fact else { return Ok(Vec::new()) };
+            if outcome.is_loss() {
                 wins.push((next, remoteness));
             }
         }
@@ -192,6 +194,10 @@ impl<S> Tablebase<S> {
     /// The number of positions that the start reaches, itself included, with mirror images merged.
     pub fn positions(&self) -> u64 {
         self.header.positions
+    }
+
+    pub(crate) fn convention(&self) -> Play {
+        self.header.play
     }
 
     pub(crate) fn has_cycles(&self) -> bool {

@@ -208,6 +208,18 @@ fn it_plays_where_the_moves_cannot_be_listed() {
 }
 
 #[test]
+fn a_win_in_one_that_leaves_the_table_is_taken() {
+    let game = Arrows(vec![vec![], vec![0], vec![1], vec![2, 1, 0, 4], vec![2]]);
+    for (play, win) in [(Play::Normal, 0), (Play::Misere, 1)] {
+        let table = Solver::new(&game).play(play).tabulate(2..5).outcomes().unwrap();
+        for (seed, &level) in (0..40).zip(Level::ALL.iter().cycle()) {
+            let chosen = Opponent::new(level, seed).choose_successor((&table, &game), &3);
+            assert_eq!(chosen, Ok(Some(win)), "{level} under {play:?}");
+        }
+    }
+}
+
+#[test]
 fn a_position_beyond_the_table_is_an_error_at_every_level() {
     let game = Arrows::heap(50, &[-1, -2, -3]);
     let table = Solver::new(&game).tabulate(0..10).outcomes().unwrap();

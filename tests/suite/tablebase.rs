@@ -232,6 +232,17 @@ fn the_levels_differ_and_the_top_one_varies() {
 }
 
 #[test]
+fn a_win_in_one_that_it_does_not_hold_is_taken() {
+    // It holds 0 to 3. From 5, the stored loss 3 wins slowly and 4 wins at once.
+    let game = Arrows(vec![vec![], vec![0], vec![1], vec![2], vec![0], vec![3, 4, 2]]);
+    let base = built(&game, Play::Misere, &3);
+    for (seed, &level) in (0..40).zip(Level::ALL.iter().cycle()) {
+        let chosen = Opponent::new(level, seed).choose_successor((&base, &game), &5);
+        assert_eq!(chosen, Ok(Some(4)), "{level}");
+    }
+}
+
+#[test]
 fn an_invalid_position_is_an_error() {
     let game = Arrows::heap(9, &[-1, -2]);
     let base = built(&game, Play::Normal, &9);
