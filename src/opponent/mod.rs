@@ -172,10 +172,10 @@ fn has_move<G: Game>(game: &G, state: &G::State) -> bool {
 
 /// Whether `state` has no move or, under misère play, only moves that leave none.
 fn is_lost_at_once<G: Game>(game: &G, play: Play, state: &G::State) -> bool {
-    if !has_move(game, state) {
+    let mut replies = game.successors(state).peekable();
+    if replies.peek().is_none() {
         return play == Play::Normal;
     }
-    let mut replies = game.successors(state);
     play == Play::Misere
         && replies.by_ref().take(MOVES_SEEN).all(|reply| !has_move(game, &reply))
         && replies.next().is_none()

@@ -24,7 +24,7 @@ impl<G: Game> Solver<G> {
     ///
     /// Under misère play it fails with [`Error::InvalidRules`].
     pub fn smith_value(&mut self, state: &G::State) -> Result<SmithValue, Error> {
-        if self.session.settings.play == Play::Misere {
+        if self.convention() == Play::Misere {
             return Err(Error::InvalidRules(
                 "Smith values are for normal play; under misère play, ask for the outcome".into(),
             ));
