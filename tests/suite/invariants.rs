@@ -273,16 +273,18 @@ fn many_tokens_that_are_parts_end_the_game() {
 
 #[test]
 fn a_cycle_in_one_query_costs_the_next_nothing() {
-    let peak = |meets_cycle: bool| {
+    let cost = |meets_cycle: bool| {
         let mut solver = Solver::new(rules(|node| match node {
             0 | 1 => vec![1 - node],
             _ => (2.max(node.saturating_sub(40))..node).collect(),
-        }));
+        }))
+        // What several threads hold at once depends on their timing.
+        .threads(1);
         assert!(!meets_cycle || solver.outcome(&0) == Ok(Outcome::Draw));
         solver.remoteness(&20_000).unwrap();
-        solver.stats().peak_memory
+        (solver.stats().method, solver.stats().positions, solver.stats().peak_memory)
     };
-    assert!(peak(true) < peak(false) * 11 / 10);
+    assert_eq!(cost(true), cost(false));
 }
 
 /// From above 1, add one or divide by a prime.

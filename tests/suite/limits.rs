@@ -1,7 +1,7 @@
 //! Stopping, refusing and carrying on. How soon a stop comes is measured in `benches/limits.rs`.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -182,23 +182,29 @@ fn ten_million_moves_deep_on_a_small_stack() {
 
 #[test]
 fn small_jobs_stay_on_the_calling_thread() {
-    struct Watched(std::thread::ThreadId, AtomicBool);
+    /// A binary tree of this many levels, which cancels the query when another thread joins in.
+    struct Watched(u32, std::thread::ThreadId, CancelToken);
 
     impl Game for Watched {
-        type State = u32;
+        type State = u64;
 
-        fn successors(&self, &heap: &u32) -> impl Iterator<Item = u32> {
-            self.1.fetch_or(std::thread::current().id() != self.0, Ordering::Relaxed);
-            heap.saturating_sub(3)..heap
+        fn successors(&self, &node: &u64) -> impl Iterator<Item = u64> {
+            (std::thread::current().id() != self.1).then(|| self.2.cancel());
+            (2 * node..2 * node + 2).filter(|child| child >> self.0 == 0)
         }
-        fn parts(&self, &heap: &u32) -> Option<impl Iterator<Item = u32>> {
-            Some([heap].into_iter())
+        fn parts(&self, &node: &u64) -> Option<impl Iterator<Item = u64>> {
+            Some([node].into_iter())
         }
     }
 
-    let game = Watched(std::thread::current().id(), false.into());
-    assert_eq!(Solver::new(&game).threads(4).grundy(&1001), Ok(1.into()));
-    assert!(!game.1.load(Ordering::Relaxed));
-    assert_eq!(Solver::new(&game).threads(4).grundy(&50_001), Ok(1.into()));
-    assert_eq!(game.1.load(Ordering::Relaxed), cfg!(feature = "threads"));
+    let is_shared = |levels| {
+        let token = CancelToken::new();
+        let game = Watched(levels, std::thread::current().id(), token.clone());
+        let value = Solver::new(game).threads(4).cancel_token(token.clone()).grundy(&1);
+        assert!(value == Ok(1.into()) || value == Err(Error::Cancelled), "{value:?}");
+        token.is_cancelled()
+    };
+    assert!(!is_shared(10));
+    // The largest tree lasts until a helper comes, however long that waits for a core.
+    assert!(if cfg!(feature = "threads") { is_shared(62) } else { !is_shared(26) });
 }

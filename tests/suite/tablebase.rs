@@ -352,7 +352,8 @@ fn building_obeys_the_limits_and_reports_progress() {
             token.cancel();
         }
     });
-    assert!(matches!(under(limits), Err(Error::Cancelled)));
+    // Other threads would go on for as long as the one that reports is held up.
+    assert!(matches!(under(limits.threads(1)), Err(Error::Cancelled)));
     assert!((1000..100_000).contains(&seen.load(Ordering::Relaxed)));
 }
 
