@@ -10,6 +10,8 @@ use super::{Instant, Ledger, Limits, Method, Reservation, Stats};
 use crate::error::Error;
 
 const MOST_THREADS: usize = 256;
+/// The memory limit is this many times what the helper threads of a search may hold together.
+const LIMIT_PER_HELPERS_PART: usize = 16;
 
 /// A running query, as an [`Engine`](crate::Engine) sees it: its limits and its progress.
 ///
@@ -20,6 +22,8 @@ pub struct Job {
     shared: Arc<Shared>,
     /// When the present [`attempt`](Self::attempt) ends, counted from the start of the query.
     deadline: Option<Duration>,
+    /// Where reservations are counted, if they may take only a part of the memory.
+    part: Option<Arc<Ledger>>,
 }
 
 #[derive(Debug)]
@@ -60,7 +64,7 @@ impl Job {
             methods: AtomicU8::new(0),
             latest_report: AtomicU64::new(0),
         });
-        Self { shared, deadline: None }
+        Self { shared, deadline: None, part: None }
     }
 
     /// Runs `work` under this job's limits, and stops it after `time`. `None` if it was stopped so.
@@ -73,7 +77,7 @@ impl Job {
     ) -> Result<Option<T>, Error> {
         let end = self.shared.start.elapsed().saturating_add(time);
         let deadline = Some(self.deadline.map_or(end, |outer| outer.min(end)));
-        match work(&Self { shared: Arc::clone(&self.shared), deadline }) {
+        match work(&Self { deadline, ..self.clone() }) {
             Err(error @ Error::TimeLimit { .. }) => {
                 let elapsed = self.shared.start.elapsed();
                 if elapsed < end || self.passed_limit(elapsed).is_some() {
@@ -90,6 +94,16 @@ impl Job {
         let limits =
             Limits { time: None, cancel: None, progress: None, ..self.shared.limits.clone() };
         Self::with_shared_ledger(limits, &self.shared.ledger)
+    }
+
+    /// The same job, whose reservations together may take only a small part of the memory.
+    ///
+    /// Allocators keep a pool for each thread. What a helper frees stays in its pool, and so comes
+    /// on top of all that the leading thread takes later.
+    pub(crate) fn for_helpers(&self) -> Self {
+        let Shared { limits, ledger, .. } = &*self.shared;
+        let part = Ledger::part_of(ledger, limits.memory / LIMIT_PER_HELPERS_PART);
+        Self { part: Some(Arc::new(part)), ..self.clone() }
     }
 
     /// Whether [`check`](Self::check) can do anything.
@@ -173,7 +187,7 @@ impl Job {
     }
 
     pub(crate) fn reservation(&self) -> Reservation {
-        Reservation::empty(&self.shared.ledger)
+        Reservation::empty(self.part.as_ref().unwrap_or(&self.shared.ledger))
     }
 
     /// Refuses work that is sure to need `count` more items of `each` bytes, if they cannot fit.

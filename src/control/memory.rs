@@ -12,9 +12,16 @@ pub(crate) struct Ledger {
     limit: AtomicUsize,
     held: AtomicUsize,
     peak: AtomicUsize,
+    /// The ledger that this is a part of, and that counts the same bytes.
+    whole: Option<Arc<Self>>,
 }
 
 impl Ledger {
+    /// A part of `whole` with a lower limit of its own.
+    pub(super) fn part_of(whole: &Arc<Self>, limit: usize) -> Self {
+        Self { limit: limit.into(), whole: Some(Arc::clone(whole)), ..Self::default() }
+    }
+
     pub(super) fn begin_query(&self, limit: usize) {
         self.limit.store(limit, Relaxed);
         self.peak.store(self.held(), Relaxed);
@@ -44,6 +51,20 @@ impl Ledger {
     }
 
     fn take(&self, bytes: usize) -> Result<(), Error> {
+        self.take_own(bytes)?;
+        let Some(whole) = &self.whole else { return Ok(()) };
+        whole.take(bytes).inspect_err(|_| _ = self.held.fetch_sub(bytes, Relaxed))
+    }
+
+    #[inline(never)]
+    fn give_back(&self, bytes: usize) {
+        self.held.fetch_sub(bytes, Relaxed);
+        if let Some(whole) = &self.whole {
+            whole.give_back(bytes);
+        }
+    }
+
+    fn take_own(&self, bytes: usize) -> Result<(), Error> {
         let mut held = self.held();
         loop {
             let sum = self.sum_within_limit(held, bytes)?;
@@ -101,7 +122,7 @@ impl Reservation {
     pub fn shrink(&mut self, bytes: usize) {
         self.used = self.used.saturating_sub(bytes);
         if bytes > 0 && self.granted - self.used > 2 * MOST_SLACK {
-            self.ledger.held.fetch_sub(self.granted - self.used, Relaxed);
+            self.ledger.give_back(self.granted - self.used);
             self.granted = self.used;
         }
     }
@@ -190,7 +211,7 @@ impl Reservation {
 
 impl Drop for Reservation {
     fn drop(&mut self) {
-        self.ledger.held.fetch_sub(self.granted, Relaxed);
+        self.ledger.give_back(self.granted);
     }
 }
 
@@ -198,4 +219,23 @@ impl Drop for Reservation {
 #[inline]
 pub(crate) fn allocation_bytes(bytes: usize) -> usize {
     if bytes == 0 { 0 } else { (bytes.saturating_add(8 + 15) & !15).max(32) }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::control::{Job, Limits};
+
+    #[test]
+    fn helpers_share_a_part_of_the_limit() {
+        let job = Job::new(&Limits::default().memory_limit(1600));
+        let helping = job.for_helpers();
+        let first = helping.reserve(60).unwrap();
+        assert!(helping.reserve(41).is_err());
+        let rest = job.reserve(1530).unwrap();
+        assert!(helping.reserve(11).is_err());
+        assert_eq!(job.ledger().held(), 1590);
+        drop((first, rest));
+        assert_eq!(job.ledger().held(), 0);
+        assert!(helping.reserve(100).is_ok());
+    }
 }

@@ -20,7 +20,7 @@ pub(crate) use rules::Rules;
 pub(crate) use shards::{Shards, StateSet};
 pub(crate) use store::Store;
 
-use crate::control::{Pacer, Reservation};
+use crate::control::{Job, Pacer, Reservation};
 use crate::error::Error;
 use crate::values::{Nimber, Outcome};
 
@@ -114,8 +114,14 @@ pub(crate) trait Positions: Send {
     ) -> Result<(), Error>;
 
     /// Runs `work` on this stack and on `helpers` new ones that hold just `root`. They share the
-    /// memo, so each may go to a thread of its own.
-    fn fork(&mut self, helpers: usize, root: Slot, work: Forked<'_>) -> Result<(), Error>;
+    /// memo, so each may go to a thread of its own. The new ones take their memory from `helping`.
+    fn fork(
+        &mut self,
+        helpers: usize,
+        helping: &Job,
+        root: Slot,
+        work: Forked<'_>,
+    ) -> Result<(), Error>;
 
     /// Runs `work` on this stack, with an empty memo in place of the real one.
     fn with_empty_memo(&mut self, work: &mut dyn FnMut(&mut dyn Positions));
@@ -128,10 +134,11 @@ fn fork_with(
     lead: &mut dyn Positions,
     helper: &mut dyn Positions,
     others: usize,
+    helping: &Job,
     root: Slot,
     work: Forked<'_>,
 ) -> Result<(), Error> {
-    lead.fork(others, root, &mut |lead, others| {
+    lead.fork(others, helping, root, &mut |lead, others| {
         let mut helpers: Vec<&mut dyn Positions> = vec![&mut *helper];
         helpers.extend(others.into_iter().map(|other| other as &mut dyn Positions));
         work(lead, helpers);

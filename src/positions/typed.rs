@@ -227,17 +227,23 @@ impl<G: Game> Positions for Typed<'_, G> {
         })
     }
 
-    fn fork(&mut self, helpers: usize, root: Slot, work: Forked<'_>) -> Result<(), Error> {
+    fn fork(
+        &mut self,
+        helpers: usize,
+        helping: &Job,
+        root: Slot,
+        work: Forked<'_>,
+    ) -> Result<(), Error> {
         let (rules, job, shared) = (self.rules, self.job, self.memo.shared());
         let mut lead = Typed { rules, job, memo: Access::Shared(shared), stack: self.stack };
         let Some(others) = helpers.checked_sub(1) else {
             work(&mut lead, Vec::new());
             return Ok(());
         };
-        let (mut stack, state) = (Stack::new(job), lead.stack.states[root].clone());
+        let (mut stack, state) = (Stack::new(helping), lead.stack.states[root].clone());
         stack.push(rules.heap_bytes(&state), state)?;
         let mut helper = Typed { rules, job, memo: Access::Shared(shared), stack: &mut stack };
-        fork_with(&mut lead, &mut helper, others, root, work)
+        fork_with(&mut lead, &mut helper, others, helping, root, work)
     }
 
     fn with_empty_memo(&mut self, work: &mut dyn FnMut(&mut dyn Positions)) {

@@ -93,8 +93,10 @@ pub(super) fn share(
     let claims = Claims((0..CLAIM_PLACES).map(|_| AtomicU32::new(0)).collect());
     let team = Team { job, goal, claims, workers: Workers::default(), answer: OnceLock::new() };
     let (helpers, mut result) = (job.threads().min(MOST_THREADS) - 1, Ok(()));
-    positions.fork(helpers, root, &mut |own, others| {
-        let idle = Mutex::new(Vec::from_iter(others.into_iter().map(|it| (lead.sibling(job), it))));
+    let helping = job.for_helpers();
+    positions.fork(helpers, &helping, root, &mut |own, others| {
+        let idle =
+            Mutex::new(Vec::from_iter(others.into_iter().map(|it| (lead.sibling(&helping), it))));
         let help = || {
             let taken = idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
             taken.map_or(Ok(()), |(mut search, stack)| team.work(&mut search, stack, 0, u64::MAX))

@@ -22,7 +22,7 @@ fn the_process_stays_within_a_quarter_over_the_limit() {
     };
     // These two fill memory slowly.
     let limit = if case == "cram" || case == "divisor" { 12 << 20 } else { 32 << 20 };
-    greedy::run(&case, Limits::default(), limit, &|error| {
+    greedy::run(&case, Limits::default().threads(4), limit, &|error| {
         assert!(matches!(error, Error::MemoryLimit { .. }))
     });
     // The code of all the tests is no part of the solver's memory.
