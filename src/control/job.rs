@@ -186,6 +186,10 @@ impl Job {
         if self.shared.limits.has_low_thresholds { size.div_ceil(1 << 11) } else { size }
     }
 
+    pub(crate) fn memory_limit(&self) -> usize {
+        self.shared.limits.memory
+    }
+
     pub(crate) fn reservation(&self) -> Reservation {
         Reservation::empty(self.part.as_ref().unwrap_or(&self.shared.ledger))
     }

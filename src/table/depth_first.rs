@@ -30,13 +30,19 @@ const NEW: u64 = 0;
 const ON_PATH: u64 = 1;
 const SOLVED: u64 = 2;
 
-/// A position on the path. It lists its successors, sets a share of the new ones aside and solves
-/// those, and then lists them again. So the path holds few successors, however many there are.
+/// The frames of the path keep their lists of successors in at most this much memory, and in at most
+/// a 64th of the limit. A frame that finds no room lists them again.
+const MOST_KEPT_BYTES: usize = 1 << 20;
+
+/// A position on the path. It sets a share of its new successors aside, solves those, and then goes
+/// through them all again. So the path needs room for few successors, however many there are.
 struct Frame {
     number: usize,
     /// Where its successors begin in the list of those set aside.
     start: usize,
     share: usize,
+    /// Where its successors begin in the list of those kept.
+    first_kept: usize,
 }
 
 struct Walk<'a> {
@@ -84,7 +90,8 @@ impl<'a> Walk<'a> {
         let (size, job) = (self.task.game.size(), self.task.job);
         let (mut lister, mut memory) = (Lister::new(job), job.reservation());
         let mut path: Vec<Frame> = Vec::new();
-        let mut aside: Vec<usize> = Vec::new();
+        let (mut aside, mut kept): (Vec<usize>, Vec<usize>) = (Vec::new(), Vec::new());
+        let most_kept = MOST_KEPT_BYTES.min(job.memory_limit() / 64) / size_of::<usize>();
         let mut roots = 0..size;
         job.expect_positions(size as u64);
         loop {
@@ -92,16 +99,26 @@ impl<'a> Walk<'a> {
                 let Some(number) = aside.pop().or_else(|| roots.next()) else { break };
                 if self.progress.get(number) == NEW {
                     self.progress.view().set(number, ON_PATH);
-                    memory.push(&mut path, Frame { number, start: aside.len(), share: 4 })?;
+                    let (start, first_kept) = (aside.len(), kept.len());
+                    memory.push(&mut path, Frame { number, start, share: 4, first_kept })?;
                 }
                 continue;
             };
             lister.clear();
             let wins =
                 if self.coding == Coding::Wins { self.cells.view() } else { View::default() };
-            let closed_form = explorer.expand(frame.number, wins, &mut lister)?;
-            let successors = &lister.numbers.items;
-            let is_won = successors.last().is_some_and(|&last| wins.is_clear(last));
+            let (closed_form, successors, is_won) = match &kept[frame.first_kept..] {
+                [] => {
+                    let closed_form = explorer.expand(frame.number, wins, &mut lister)?;
+                    let listed = &lister.numbers.items[..];
+                    (closed_form, listed, listed.last().is_some_and(|&last| wins.is_clear(last)))
+                }
+                listed => {
+                    lister.pacer.step()?;
+                    let is_lost = |&next: &usize| wins.is_clear(next);
+                    (None, listed, self.coding == Coding::Wins && listed.iter().any(is_lost))
+                }
+            };
             let code = if let Some(code) = closed_form {
                 self.shape = Shape::UNKNOWN;
                 code
@@ -118,6 +135,12 @@ impl<'a> Walk<'a> {
                 aside[frame.start..].reverse();
                 frame.share = frame.share.saturating_mul(4);
                 if aside.len() > frame.start {
+                    // Empty if the frame has kept its list already.
+                    let fresh = &lister.numbers.items;
+                    if kept.len() + fresh.len() <= most_kept {
+                        memory.make_room(&mut kept, fresh.len())?;
+                        kept.extend(fresh);
+                    }
                     continue;
                 }
                 self.conclude(frame.number, successors, open)?
@@ -126,6 +149,7 @@ impl<'a> Walk<'a> {
             self.cells.put(frame.number, code, job)?;
             self.progress.view().set(frame.number, SOLVED);
             lister.pacer.count_positions(u64::from(frame.number < size));
+            kept.truncate(frame.first_kept);
             path.pop();
         }
         Ok((self.cells, self.shape))

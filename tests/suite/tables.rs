@@ -296,6 +296,28 @@ fn moves_that_leave_a_grid_and_return_need_no_search() {
     assert!(solver.stats().positions < 2 * 31 * 31, "{:?}", solver.stats());
 }
 
+#[test]
+fn depth_first_lists_successors_again_only_when_memory_is_short() {
+    static LISTINGS: AtomicUsize = AtomicUsize::new(0);
+    // Each node has moves to the 20 before it. The space starts at the top, and then goes up.
+    let space = || List::new([1999].into_iter().chain(0..2000));
+    let listings = |limit| {
+        let game = rules(|node| {
+            LISTINGS.fetch_add(1, Relaxed);
+            (node.saturating_sub(20)..node).rev().collect()
+        });
+        let mut solver = Solver::new(game).memory_limit(limit);
+        let values = solver.tabulate(space()).values().unwrap();
+        assert!(values.iter().all(|(node, value)| value.get() == node as u64 % 21));
+        let outcomes = solver.tabulate(space()).outcomes().unwrap();
+        assert!(outcomes.losses().eq((0..2000).step_by(21)));
+        LISTINGS.swap(0, Relaxed)
+    };
+    let (roomy, short) = (listings(1 << 30), listings(1 << 20));
+    // Each of the two tables also samples a few hundred positions.
+    assert!(roomy < 2 * 2500 && short > 2 * 3500, "{roomy} and {short}");
+}
+
 /// One position's successors, listed one by one. The hundredth cancels the query.
 struct Cancelling {
     token: CancelToken,
